@@ -1,0 +1,1 @@
+"""Finds personal data in a string, and tells which mentions are one entity."""

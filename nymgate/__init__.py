@@ -1,0 +1,1 @@
+"""Masks personal data before a language model sees it, and restores it in the reply."""

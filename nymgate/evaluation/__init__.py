@@ -1,0 +1,1 @@
+"""Measures what leaks and what comes back. Needs the `eval` extra."""

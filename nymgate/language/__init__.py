@@ -1,0 +1,1 @@
+"""Russian and English name forms and number words."""

@@ -1,0 +1,91 @@
+"""The few values that every layer shares."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+KINDS: dict[str, str] = {
+    "PERSON": "a person's name",
+    "ORG": "an organisation that is a party to the text",
+    "ADDRESS": "a street address or postcode",
+    "DOB": "a date of birth",
+    "EMAIL": "an e-mail address",
+    "PHONE": "a phone number",
+    "USERNAME": "a user name, messenger handle or profile link",
+    "IP": "an IP address",
+    "SECRET": "a password, API key, PIN or card code",
+    "CARD": "a payment card number",
+    "IBAN": "an IBAN",
+    "ACCOUNT": "a bank account, with its sort code in the UK",
+    "PASSPORT": "a passport's series, number or division code",
+    "LICENCE": "a driving licence",
+    "PLATE": "a vehicle's registration plate",
+    "VIN": "a vehicle identification number",
+    "SNILS": "a Russian insurance account number",
+    "INN": "a Russian taxpayer number",
+    "OGRNIP": "a Russian sole proprietor's registration number",
+    "OMS": "a Russian medical insurance policy",
+    "CADASTRE": "a Russian cadastral number",
+    "NHS": "an NHS or CHI number",
+    "NINO": "a National Insurance number",
+    "UTR": "a UK unique taxpayer reference",
+    "ID": "any other document or number tied to a person",
+    "PUBLIC_PERSON": "a well-known person who is the topic, not a party",
+    "PUBLIC_ORG": "a well-known organisation that is the topic, not a party",
+    "LOCATION": "a bare country, region or town",
+    "DATE": "an ordinary date",
+    "REFERENCE": "a company or court case number",
+}
+"""Each built-in type of data, with its meaning."""
+
+STRICT_KINDS = frozenset({"PUBLIC_PERSON", "PUBLIC_ORG", "LOCATION", "DATE", "REFERENCE"})
+"""Types that stay visible unless the profile is `strict`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Personal data at `text[start:end]`. `source` names the detector or rule that found it."""
+
+    start: int
+    end: int
+    kind: str
+    source: str = field(default="", compare=False)
+
+
+class Detector(Protocol):
+    """Anything that finds personal data in a string. It is called from several threads at once."""
+
+    def find(self, text: str) -> Iterable[Span]:
+        """Every span in the whole of `text`, in any order. Spans may overlap."""
+
+
+@dataclass(frozen=True, slots=True)
+class Placeholder:
+    """What the model sees in place of an entity."""
+
+    kind: str
+    number: int
+
+    def __str__(self) -> str:
+        return f"[{self.kind}_{self.number}]"
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """One wording of an entity, between the few dozen characters that the model saw on each side."""
+
+    text: str
+    before: str = ""
+    after: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """One person, organisation or value, with each time that the user wrote it, in order."""
+
+    placeholder: Placeholder
+    mentions: tuple[Mention, ...]
+
+
+class NymgateError(Exception):
+    """A failure whose message is safe to show: it never quotes personal data or a key."""

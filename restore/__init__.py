@@ -1,0 +1,1 @@
+"""Puts values back into a reply as it streams. No I/O."""

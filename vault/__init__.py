@@ -1,0 +1,1 @@
+"""Which placeholder stands for which entity in which conversation, stored encrypted."""
