@@ -1,0 +1,150 @@
+"""Numbers made of digits alone, with any separators or in words: checksummed identifiers and phones."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from nymgate.language.numbers import find_spoken
+from nymgate.types import Span
+
+from . import checksums
+from .page import Page
+from .phones import find_phones, is_national_phone
+from .values import UNIT
+
+_RUN = re.compile(r"[0-9](?:[ \n\r./_()·–—-]{0,3}+[0-9]){5,}+")
+_NOT_DIGIT = re.compile(r"[^0-9]")
+_GROUP = re.compile(r"[0-9]+")
+# The customary groupings, which are looked for inside a longer run too: a card before its expiry date, a list.
+_CUSTOMARY = re.compile(
+    r"""(?<![0-9])(?<![0-9][./-])(?:\d{9,20}|\d{4}(?:[\s-]{1,2}\d{4}){3}|\d{3}[ -]\d{3}[ -]\d{3}[ -]\d\d
+    |\d{3}[ -]\d{3}[ -]\d{4})(?![0-9]|[./-][0-9])""",
+    re.VERBOSE,
+)
+_NOT_A_NUMBER = re.compile(
+    r"""\d+\.\d+ | (?:\d{1,3}\.){3}\d{1,3}(?:/\d+)?                   # a decimal, an IP address
+    | (?:\d\d?[./-]\d\d?[./-](?:19|20)\d\d|(?:19|20)\d\d[./-]\d\d[./-]\d\d)(?:\D.*)?   # starts with a date
+    | (?:(?:19|20)\d\d\D+)+(?:19|20)\d\d | (?:\d+\.\d+[\s-]+)+[\d.]+  # years, decimals""",
+    re.VERBOSE | re.DOTALL,
+)
+_GLUED_BEFORE = re.compile(r"(?:[A-Za-z£$€]|\d[,.]|[0-9a-f]{4}-)\Z")
+_GLUED_AFTER = re.compile(r"[A-Za-z_]|-[0-9a-f]{4}")
+_IN_CODE = re.compile(r"(?:[=(\[{*+<>%&/-]|\d,|return)\s*\Z")
+_SENTENCE_END = re.compile(r"[a-zа-я]{4}[.!?]\s+[A-ZА-Я]|\n\s*\n")
+
+
+@dataclass(frozen=True)
+class Number:
+    """An identifier of digits alone.
+
+    Near its label, any number of the right length is masked: a bad checksum there is a typo. In a `grouping` that
+    nothing else uses, it needs no checksum either. A `weak` checksum, which chance passes, needs some `hints` nearby.
+    """
+
+    kind: str
+    lengths: tuple[int, ...]
+    is_valid: Callable[[str], bool] = lambda digits: False
+    grouping: str = "(?!)"
+    hints: frozenset[str] = frozenset()
+
+
+NUMBERS = (
+    Number("CARD", (14, 15, 16, 18, 19), checksums.is_card, r"[2-6]\d{3}([ -])\d{4}\1\d{4}\1\d{4}"),
+    Number("ACCOUNT", (20,), checksums.is_account),
+    Number("OGRNIP", (15,), checksums.is_ogrnip),
+    Number("SNILS", (11,), checksums.is_snils, r"\d{3}-\d{3}-\d{3}[ -]\d\d"),
+    Number("INN", (12,), checksums.is_inn),
+    Number("INN", (10,), checksums.is_inn, hints=frozenset({"INN", "REFERENCE", "ACCOUNT", "ORG"})),
+    Number("NHS", (10,), checksums.is_nhs, r"[4-79]\d\d \d{3} \d{4}", frozenset({"NHS", "DOB", "party"})),
+    Number("OMS", (16,), checksums.is_oms, hints=frozenset({"OMS", "ID", "SNILS", "DOB", "party"})),
+    Number("PASSPORT", (9, 10)),
+    Number("LICENCE", (10,)),
+    Number("UTR", (10,)),
+    Number("ACCOUNT", (8, 14)),
+    Number("PHONE", (10, 11, 12)),
+    Number("ID", (9, 10, 11, 12, 16)),
+)
+_BY_LENGTH = {length: [row for row in NUMBERS if length in row.lengths] for length in range(8, 21)}
+
+
+def find(page: Page) -> Iterator[Span]:
+    """Identifiers and phones in digits."""
+    for run in page.scan(_RUN, page.near_digits):
+        if span := _identify(page, *run.span()):
+            yield span
+        else:
+            for part in _CUSTOMARY.finditer(page.text, *run.span()):
+                if part.span() != run.span() and (span := _identify(page, *part.span())):
+                    yield span
+        if not _is_impersonal(page, run.start()):
+            yield from find_phones(page, *run.span())
+
+
+def find_in_words(page: Page) -> Iterator[Span]:
+    """Dictated numbers. Nobody spells out seven digits for anything else, except to count."""
+    for start, end, digits in find_spoken(page.text):
+        label = page.label_before(start, 30)
+        topic = label.topic if label else ""
+        if UNIT.match(page.text, end) or topic == "DOB":
+            continue
+        if topic == "pin" and len(digits) >= 3:
+            yield Span(start, end, "SECRET", "words")
+        elif len(digits) >= 6 and topic.isupper() and any(row.kind == topic for row in NUMBERS):
+            yield Span(start, end, topic, "words")
+        elif len(digits) >= (5 if topic in ("holding", "party") else 7) and not _is_counting(digits):
+            valid = (row.kind for row in _BY_LENGTH.get(len(digits), ()) if row.is_valid(digits))
+            yield Span(start, end, "PHONE" if is_national_phone(digits) else next(valid, "ID"), "words")
+
+
+def _is_counting(digits: str) -> bool:
+    counts = ("".join(map(str, numbers)) for numbers in (range(21), range(20, -1, -1), range(10, 101, 10)))
+    return any(digits in count for count in counts) or digits.endswith("000")
+
+
+def _is_impersonal(page: Page, start: int) -> bool:
+    label = page.label_before(start, 12)
+    if not label or label.topic not in ("impersonal", "REFERENCE"):
+        return False
+    return bool(re.fullmatch(r"(?i)[ _]?(?:id|no|number|at|ms|номер)?[ :=#№\"'.]*", page.text[label.end : start]))
+
+
+def _identify(page: Page, start: int, end: int) -> Span | None:
+    written = page.text[start:end]
+    digits = _NOT_DIGIT.sub("", written)
+    rows = _BY_LENGTH.get(len(digits))
+    if not rows or _GLUED_AFTER.match(page.text, end) or UNIT.match(page.text, end):
+        return None
+    label = page.label_before(start, 45)
+    if label and not _SENTENCE_END.search(page.text, label.end, start) and not _NOT_A_NUMBER.fullmatch(written):
+        amount = re.fullmatch(r"\d{1,3}(?: \d{3})+", written) and written.endswith("00")
+        if not amount and any(row.kind == label.topic for row in rows):
+            return Span(start, end, label.topic, "number near its label")
+    if _GLUED_BEFORE.search(page.before(start, 5)) or _is_impersonal(page, start) or len(set(digits)) == 1:
+        return None
+    if _NOT_A_NUMBER.fullmatch(written):
+        return None
+    return next(
+        (Span(start, end, row.kind, "checksum") for row in rows if _fits(row, page, start, written, digits)), None
+    )
+
+
+def _fits(row: Number, page: Page, start: int, written: str, digits: str) -> bool:
+    if re.fullmatch(row.grouping, written):
+        return not digits.endswith("00000") and not (row.kind == "NHS" and page.is_russian(start) and digits[0] == "9")
+    if not row.is_valid(digits):
+        return False
+    if row.kind in ("INN", "OMS", "SNILS") and not page.has_russian and written == digits:
+        return row.kind in page.topics(start - 200, start + 200)
+    if row.kind == "SNILS" and written[0] in "078" and is_national_phone(digits):
+        return False
+    groups = _GROUP.findall(written)
+    if len(groups) > 5 and len(digits) < 20 and len(groups) != len(digits):
+        return False  # a row of small numbers
+    if not row.hints:
+        return True
+    timestamp = len(written) == 10 and written[0] == "1"
+    if timestamp or len(groups) > 4 or _IN_CODE.search(page.before(start, 8)):
+        return False
+    if len(digits) == 10 and page.is_russian(start) != (row.kind == "INN"):
+        return False
+    return [len(group) for group in groups] == [3, 3, 4] or bool(row.hints & page.topics(start - 150, start + 100))

@@ -1,0 +1,76 @@
+"""A text with what every rule wants to know about it, worked out once."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from nymgate.types import Span
+
+from .labels import Label, find_labels
+
+Window = tuple[int, int]
+
+_DIGITS = re.compile(r"[0-9](?:[^0-9]{0,40}+[0-9]++)*+")
+_CYRILLIC = re.compile("[а-яА-Я]")
+
+
+class Page:
+    """One text under examination. Its offsets are those of the original."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text.replace("ё", "е").replace("Ё", "Е")
+        self.labels = list(find_labels(self.text))
+        self._label_ends = [label.end for label in self.labels]
+        self.has_russian = bool(_CYRILLIC.search(self.text))
+        self.near_digits = self.around(_DIGITS, 24, 24)
+
+    def around(self, anchor: re.Pattern[str], before: int, after: int) -> list[Window]:
+        """The stretches of text near a cheap pattern, so that a slow one can skip the rest. They never overlap."""
+        windows: list[Window] = []
+        for match in anchor.finditer(self.text):
+            start, end = max(0, match.start() - before), match.end() + after
+            if windows and start <= windows[-1][1]:
+                start = windows.pop()[0]
+            windows.append((start, end))
+        return windows
+
+    def scan(self, pattern: re.Pattern[str], windows: Iterable[Window]) -> Iterator[re.Match[str]]:
+        """Each match inside the windows."""
+        for start, end in windows:
+            yield from pattern.finditer(self.text, start, end)
+
+    def before(self, position: int, length: int) -> str:
+        """Up to `length` characters that end at `position`."""
+        return self.text[max(0, position - length) : position]
+
+    def label_before(self, position: int, reach: int) -> Label | None:
+        """The last label that ends at most `reach` characters before `position`."""
+        index = bisect_right(self._label_ends, position) - 1
+        return self.labels[index] if index >= 0 and position - self.labels[index].end <= reach else None
+
+    def topics(self, start: int, end: int) -> set[str]:
+        """The topics of the labels that end between two offsets."""
+        ends = self._label_ends
+        return {label.topic for label in self.labels[bisect_left(ends, start) : bisect_right(ends, end)]}
+
+    def is_russian(self, position: int) -> bool:
+        """Whether there is Cyrillic near `position`."""
+        return self.has_russian and bool(_CYRILLIC.search(self.text, max(0, position - 80), position + 80))
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A value that a pattern describes: the whole match, or each of its groups whose name starts with `value`."""
+
+    name: str
+    kind: str
+    pattern: re.Pattern[str]
+    accepts: Callable[[Page, re.Match[str]], object] = lambda page, match: True
+
+    def find(self, page: Page, windows: Iterable[Window]) -> Iterator[Span]:
+        """Each accepted value inside the windows."""
+        groups: list[str | int] = [name for name in self.pattern.groupindex if name.startswith("value")]
+        for match in page.scan(self.pattern, windows):
+            if self.accepts(page, match):
+                yield from (Span(*match.span(group), self.kind, self.name) for group in groups or [0] if match[group])

@@ -1,0 +1,88 @@
+"""Phone numbers. A plausible number is masked whether or not it is allocated."""
+
+import re
+from collections.abc import Iterator
+
+from nymgate.types import Span
+
+from .page import Page
+from .values import UNIT
+
+_GAP = r"[ \n\r.()–-]{0,3}+"
+_START = r"(?<![A-Za-z0-9_£$€])(?<!\d[.,/:-])"
+_END = r"(?![0-9A-Za-wyz_]|[,:-]\d\d?(?!\d)|-[0-9a-f]{4})"
+_NATIONAL = re.compile(
+    rf"""{_START}(?:
+        (?P<russian>[78]{_GAP}(?:9\d\d|[348](?:{_GAP}\d){{2}}|9[ ]\d[ ]\d)(?:{_GAP}\d){{7}})
+      | (?P<british>\(?(?:0|0044{_GAP}(?:0\){_GAP})?|44[ ]?(?=7))(?:[1235789]\d|[ ]7[ ]\d)(?:{_GAP}\d){{8}}
+            | 01\d{{3,4}}[ ]\d{{4,5}} | 0800[ ]\d{{6}})
+      | (?P<local>\(\d{{3,5}}\)[ ]?\d{{1,3}}[ -]?\d\d[ -]?\d\d | [3489]\d\d[ -]\d{{3}}[ -]\d\d[ -]\d\d
+            | (?:(?:00)?1[ .-])?[2-9]\d\d(?P<gap>[.-])\d{{3}}(?P=gap)\d{{4}}
+            | 00[1-9]\d{{0,2}}[ -]\d{{1,4}}(?:[ -]?\d){{6,8}})
+      | (?P<short>9\d\d[ -]?\d{{3}}[ -]?\d{{4}} | [2-9]\d\d-\d\d-\d\d)
+    ){_END}""",
+    re.VERBOSE,
+)
+_INTERNATIONAL = re.compile(rf"\d(?:{_GAP}\d){{6,16}}(?!\d)")
+_PLUS = re.compile(r"(?<![\d)+])\(?\+[ (]?\Z")
+_EXTENSION = re.compile(r",? ?\(?(?:доб|вн|ext|extension|x)\.? ?\d{1,5}(?!\w)(?:(?<=\d)\))?", re.IGNORECASE)
+_NOT_A_PHONE = re.compile(r"\d+\.\d+|.*\d\d\.\d\d\.(?:19|20)\d\d.*|\d\d-\d\d-(?:19|20)\d\d .*|\d\d(?: \d{3}){3}")
+
+
+def is_national_phone(digits: str) -> bool:
+    """Whether bare digits can be a Russian or UK phone number."""
+    return bool(re.fullmatch(r"[78][3489]\d{9}|9\d{9}|(?:0|44)[1235789]\d{9}", digits))
+
+
+def find_phones(page: Page, start: int, end: int) -> Iterator[Span]:
+    """The phones in one run of digits and separators."""
+    before = page.before(start, 4)
+    if (plus := _PLUS.search(before)) and (stop := _international_end(page.text, start)):
+        yield _span(page, start - len(plus[0]), stop)
+        start = stop
+    for match in _NATIONAL.finditer(page.text, max(0, start - 1), end + 6):
+        if _is_phone(page, match):
+            yield _span(page, *match.span())
+
+
+def _is_phone(page: Page, match: re.Match[str]) -> bool:
+    if _NOT_A_PHONE.fullmatch(match[0]) or UNIT.match(page.text, match.end()):
+        return False
+    digits = re.sub(r"\D", "", match[0])
+    if digits in "01234567890" or len(set(digits)) == 1:
+        return False
+    if match["short"] or (match["russian"] and match[0].isdigit() and match[0][1] != "9"):
+        return page.is_russian(match.start())
+    return True
+
+
+def _international_end(text: str, start: int) -> int | None:
+    """Where the number ends: after the longest valid run of groups, or else the longest possible one."""
+    import phonenumbers  # Slow to import, and most texts never need it.
+
+    match = _INTERNATIONAL.match(text, start)
+    if not match or re.fullmatch(r"\d+\.\d+", match[0]) or UNIT.match(text, match.end()):
+        return None
+    possible = None
+    for group in reversed(list(re.finditer(r"\d+", match[0]))):
+        digits = re.sub(r"\D", "", match[0][: group.end()])
+        if len(digits) < 8:
+            break
+        try:
+            number = phonenumbers.parse(f"+{digits}")
+        except phonenumbers.NumberParseException:
+            continue
+        if phonenumbers.is_valid_number(number):
+            return start + group.end()
+        if not possible and len(digits) > 9 and phonenumbers.is_possible_number(number):
+            possible = start + group.end()
+    mistyped = 10 <= sum(map(str.isdigit, match[0])) <= 14 and not match[0].isdigit()
+    return possible or (match.end() if mistyped else None)
+
+
+def _span(page: Page, start: int, end: int) -> Span:
+    if extension := _EXTENSION.match(page.text, end):
+        end = extension.end() - (extension[0].endswith(")") and "(" not in extension[0])
+    if page.text[start] == "(" and ")" not in page.text[start:end]:
+        start += 1
+    return Span(start, end, "PHONE", "phone")
