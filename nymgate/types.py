@@ -1,5 +1,6 @@
 """The few values that every layer shares."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -41,6 +42,13 @@ KINDS: dict[str, str] = {
 STRICT_KINDS = frozenset({"PUBLIC_PERSON", "PUBLIC_ORG", "LOCATION", "DATE", "REFERENCE"})
 """Types that stay visible unless the profile is `strict`."""
 
+KIND_NAME = re.compile(r"[A-Z]+(?:_[A-Z]+)*")
+"""What a type's name looks like, a team's own included."""
+
+CONTEXT = 48
+EDGE = "\x02"
+"""Stands in a mention's context where the text begins or ends."""
+
 
 @dataclass(frozen=True, slots=True)
 class Span:
@@ -72,11 +80,13 @@ class Placeholder:
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """One wording of an entity, between the few dozen characters that the model saw on each side."""
+    """One wording of an entity, between the `CONTEXT` characters that the model saw on each side."""
 
     text: str
     before: str = ""
     after: str = ""
+    escaped: str = ""
+    """How the source spelt it, if that was with escapes (a JSON string, a URL)."""
 
 
 @dataclass(frozen=True, slots=True)

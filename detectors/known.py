@@ -1,0 +1,92 @@
+"""Finds further mentions of the values that a conversation already holds."""
+
+import re
+from collections.abc import Iterator
+
+from nymgate.detectors.people import KnownNames
+from nymgate.detectors.phrases import WORD, Phrases
+from nymgate.detectors.view import plain
+from nymgate.language.organisations import core_of
+from nymgate.types import Span
+
+_SOURCE = "seen elsewhere"
+_FEWEST_DIGITS = 6  # shorter numbers turn up by chance
+_MOST_DIGITS = 24
+_SHORTEST_SECRET = 4
+_DIGIT_GROUPS = re.compile(r"\d++(?:[\s()./_-]{1,3}+\d++)*+")
+_DIGITS = re.compile(r"\d+")
+
+
+class KnownValues:
+    def __init__(self) -> None:
+        self._names = KnownNames()
+        self._phrases = Phrases(_SOURCE)
+        self._capitalised = Phrases(_SOURCE)
+        self._numbers: dict[str, str] = {}
+        self._number_beginnings: set[str] = set()
+        self._secrets: dict[str, set[str]] = {}
+        self._learnt: set[tuple[str, str]] = set()
+
+    def __len__(self) -> int:
+        """Grows whenever `find` may find more than before."""
+        return len(self._learnt)
+
+    def learn(self, kind: str, value: str) -> None:
+        if kind == "TEXT" or (kind, value) in self._learnt:
+            return
+        self._learnt.add((kind, value))
+        value = plain(value)
+        compact = "".join(WORD.findall(value))
+        if kind == "PERSON":
+            self._names.learn(value)
+        elif kind == "SECRET":
+            if len(value) >= _SHORTEST_SECRET and (first := WORD.search(value)):
+                self._secrets.setdefault(first[0], set()).add(value)
+        elif compact.isdigit():
+            self._learn_number(compact[-10:] if kind == "PHONE" else compact, kind)
+            self._learn_number(compact, kind)
+        elif len(compact) > 2:
+            self._learn_phrase(value, kind)
+            self._learn_phrase(core_of(value) if kind == "ORG" else compact, kind)
+
+    def find(self, text: str) -> Iterator[Span]:
+        yield from self._phrases.find(text)
+        yield from (span for span in self._capitalised.find(text) if text[span.start].isupper())
+        yield from self._find_numbers(text)
+        yield from self._find_secrets(text)
+        yield from self._names.find(text)
+
+    def _learn_phrase(self, phrase: str, kind: str) -> None:
+        """A short name may be everyday words too, so it counts only with its capital."""
+        is_short_name = phrase[:1].isupper() and phrase.replace(" ", "", 1).isalpha()
+        if len(phrase) > 2:
+            (self._capitalised if is_short_name else self._phrases).add(phrase, kind)
+
+    def _learn_number(self, digits: str, kind: str) -> None:
+        if _FEWEST_DIGITS <= len(digits) <= _MOST_DIGITS:
+            self._numbers.setdefault(digits, kind)
+            self._number_beginnings.update(digits[:size] for size in range(1, len(digits) + 1))
+
+    def _find_numbers(self, text: str) -> Iterator[Span]:
+        """A known number in any grouping of its digits."""
+        for run in _DIGIT_GROUPS.finditer(text) if self._numbers else ():
+            groups = list(_DIGITS.finditer(text, *run.span()))
+            for index, first in enumerate(groups):
+                digits = ""
+                for group in groups[index : index + _MOST_DIGITS]:
+                    digits += group[0]
+                    if digits not in self._number_beginnings:
+                        break
+                    if digits in self._numbers:
+                        yield Span(first.start(), group.end(), self._numbers[digits], _SOURCE)
+
+    def _find_secrets(self, text: str) -> Iterator[Span]:
+        """A known secret, to the letter."""
+        if not self._secrets or self._secrets.keys().isdisjoint(WORD.findall(text)):
+            return
+        for word in WORD.finditer(text):
+            for secret in self._secrets.get(word[0], ()):
+                start = word.start() - secret.index(word[0])
+                end = start + len(secret)
+                if start >= 0 and text.startswith(secret, start) and not text[end : end + 1].isalnum():
+                    yield Span(start, end, "SECRET", _SOURCE)

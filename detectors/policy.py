@@ -1,0 +1,42 @@
+"""What to do with each type of data."""
+
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+from nymgate.detectors.phrases import Phrases
+from nymgate.types import STRICT_KINDS, Span
+
+Action = Literal["mask", "redact", "keep", "block", "age"]
+Profile = Literal["default", "strict"]
+
+_MASKED_AS = {"PUBLIC_PERSON": "PERSON", "PUBLIC_ORG": "ORG"}
+
+
+class Policy:
+    def __init__(self, profile: Profile, actions: Mapping[str, Action], allowed: Iterable[str]) -> None:
+        self._actions: dict[str, Action] = dict.fromkeys(STRICT_KINDS if profile == "default" else (), "keep")
+        self._actions.update(actions)
+        self._allowed = Phrases()
+        for phrase in allowed:
+            self._allowed.add(phrase, "allowed")
+
+    def action(self, kind: str) -> Action:
+        return self._actions.get(kind, "mask")
+
+    def select(self, text: str, spans: Iterable[Span]) -> list[Span]:
+        """The spans that must not reach the model. One stays visible only if an allowed phrase covers all of it."""
+        hidden = [span for span in spans if self.action(span.kind) != "keep"]
+        allowed = bytearray(len(text) if hidden else 0)
+        for phrase in self._allowed.find(text) if hidden else ():
+            allowed[phrase.start : phrase.end] = b"\1" * (phrase.end - phrase.start)
+        return [
+            Span(span.start, span.end, self._masked_as(span.kind), span.source)
+            for span in hidden
+            if not all(allowed[index] or not text[index].isalnum() for index in range(span.start, span.end))
+            or not any(allowed[span.start : span.end])
+        ]
+
+    def _masked_as(self, kind: str) -> str:
+        """A well-known name shares the placeholders of other names, unless it has an action of its own."""
+        general = _MASKED_AS.get(kind, kind)
+        return general if self.action(general) == self.action(kind) else kind

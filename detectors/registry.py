@@ -1,0 +1,24 @@
+"""Detectors by name: nymgate's own and other packages' alike."""
+
+from collections.abc import Mapping
+from importlib.metadata import entry_points
+from pkgutil import resolve_name
+
+from nymgate.types import Detector, NymgateError
+
+_BUILT_IN = {
+    "rules": "nymgate.detectors.rules:Rules",
+    "tagger": "nymgate.detectors.tagger:Tagger",
+}
+
+
+def load(name: str, options: Mapping[str, object]) -> Detector:
+    """Build the detector of this name. A package adds one with an entry point in the group `nymgate.detectors`."""
+    known = {point.name: point.value for point in entry_points(group="nymgate.detectors")} | _BUILT_IN
+    if name not in known:
+        raise NymgateError(f"There is no detector named '{name}'. There are: {', '.join(sorted(known))}.")
+    try:
+        detector: Detector = resolve_name(known[name])(**options)
+    except (TypeError, ImportError, OSError) as error:
+        raise NymgateError(f"The detector '{name}' can't be loaded: {error}") from None
+    return detector

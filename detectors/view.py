@@ -1,0 +1,145 @@
+"""The text as detectors read it: escapes decoded, look-alike characters made plain, invisible ones dropped."""
+
+import html
+import json
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from urllib.parse import unquote
+
+from nymgate.types import Span
+
+_UNICODE_ESCAPE = r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|\\u(?![dD][89a-fA-F])[0-9a-fA-F]{4}"
+_WEB_ESCAPE = (
+    r"%[cCdD][0-9a-fA-F]%[89abAB][0-9a-fA-F]|%(?:2[0BbCc]|40)|&(?:#[0-9]{2,5}|#x[0-9a-fA-F]{2,4}|nbsp|quot|[lr]aquo);"
+)
+_JSON_ESCAPE = re.compile(rf'{_UNICODE_ESCAPE}|\\["\\/bfnrt]')
+# Outside JSON, `\n` before a small letter is more likely a Windows path than a line break.
+_ANY_ESCAPE = re.compile(rf'{_UNICODE_ESCAPE}|\\"|\\[nrt](?![a-z])|{_WEB_ESCAPE}')
+_MOST_LAYERS = 2  # of escapes inside JSON's own
+
+_INVISIBLE = "\u00ad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff\U000e0000-\U000e007f"
+_ODD = "\u00a0\u2000-\u200a\u2010-\u2012\u202f\u205f\u2212\u3000\u0660-\u0669\u06f0-\u06f9\ufb00-\ufb06\uff01-\uff5e"
+_ODD_CHARACTER = re.compile(rf"[{_INVISIBLE}]++|[{_ODD}\U0001d400-\U0001d7ff]|[^\W\d_][\u0300-\u036f]++")
+_ANY_ODD = re.compile(rf"[{_INVISIBLE}{_ODD}\U0001d400-\U0001d7ff\u0300-\u036f]")
+_IS_INVISIBLE = re.compile(rf"[{_INVISIBLE}]").match
+
+_JSON_TOKEN = re.compile(r'"(?P<string>(?:[^"\\]++|\\.)*+)"|-?[0-9][0-9.eE+-]*+')
+
+
+@dataclass
+class _Rewrite:
+    """One pass of substitutions: the ranges that were written, and the ranges that they replaced."""
+
+    starts: list[int] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)
+    sources: list[tuple[int, int]] = field(default_factory=list)
+
+    def apply(self, text: str, pattern: re.Pattern[str], convert: Callable[[str], str]) -> str:
+        def substitute(match: re.Match[str]) -> str:
+            plain = convert(match[0])
+            self.starts.append(match.start() + (self.ends[-1] - self.sources[-1][1] if self.ends else 0))
+            self.ends.append(self.starts[-1] + len(plain))
+            self.sources.append(match.span())
+            return plain
+
+        return pattern.sub(substitute, text)
+
+    def source_of(self, start: int, end: int) -> tuple[int, int]:
+        if (last := bisect_right(self.starts, start) - 1) >= 0:
+            inside = start < self.ends[last]
+            start = self.sources[last][0] if inside else start - self.ends[last] + self.sources[last][1]
+        if (last := bisect_left(self.starts, end) - 1) >= 0:
+            end = max(0, end - self.ends[last]) + self.sources[last][1]
+        return start, end
+
+
+class View:
+    """A plain reading of a text, with the way back to its offsets."""
+
+    def __init__(self, source: str) -> None:
+        self.text = self._source = source
+        self.is_json = _is_json(source)
+        self._rewrites: list[_Rewrite] = []
+        self._tokens: list[re.Match[str]] | None = None
+        if self.is_json and "\\" in source:
+            self._rewrite(_JSON_ESCAPE, _decode)
+        for _ in range(_MOST_LAYERS):
+            if not (any(sign in self.text for sign in "\\%&") and self._rewrite(_ANY_ESCAPE, _decode)):
+                break
+        self._unescaped = len(self._rewrites)
+        if not self.text.isascii() and _ANY_ODD.search(self.text):
+            self._rewrite(_ODD_CHARACTER, _plain)
+
+    def to_source(self, span: Span) -> Iterator[Span]:
+        """Where a span of the view lies in the source. In JSON it is cut to the strings and numbers that it touches."""
+        start, end = span.start, span.end
+        for rewrite in reversed(self._rewrites):
+            start, end = rewrite.source_of(start, end)
+        if not self.is_json:
+            yield replace(span, start=start, end=end)
+            return
+        for token in self._json_tokens(start, end):
+            low, high = token.span()
+            if token["string"] is not None:
+                low, high = max(start, low + 1), min(end, high - 1)
+            if any(map(str.isalnum, self._source[low:high])) or (low, high) == (start, end):
+                yield replace(span, start=low, end=high)
+
+    def is_json_number(self, span: Span) -> bool:
+        """Whether this span of the source stands outside the quotes of a JSON text."""
+        return self.is_json and all(token["string"] is None for token in self._json_tokens(span.start, span.end))
+
+    def value(self, span: Span) -> str:
+        """What this span of the source says, with its escapes decoded."""
+        value = self._source[span.start : span.end]
+        if self._unescaped and self.is_json:
+            value = _JSON_ESCAPE.sub(lambda match: _decode(match[0]), value)
+        return _ANY_ESCAPE.sub(lambda match: _decode(match[0]), value) if self._unescaped else value
+
+    def _rewrite(self, pattern: re.Pattern[str], convert: Callable[[str], str]) -> bool:
+        rewrite = _Rewrite()
+        self.text = rewrite.apply(self.text, pattern, convert)
+        if rewrite.starts:
+            self._rewrites.append(rewrite)
+        return bool(rewrite.starts)
+
+    def _json_tokens(self, start: int, end: int) -> list[re.Match[str]]:
+        if self._tokens is None:
+            self._tokens = list(_JSON_TOKEN.finditer(self._source))
+        first = bisect_right(self._tokens, start, key=lambda token: token.end())
+        return self._tokens[first : bisect_left(self._tokens, end, key=lambda token: token.start())]
+
+
+def plain(value: str) -> str:
+    """A value with its odd characters made plain, to compare it with others."""
+    return _ODD_CHARACTER.sub(lambda match: _plain(match[0]), value) if _ANY_ODD.search(value) else value
+
+
+def _is_json(text: str) -> bool:
+    if text.lstrip()[:1] not in ("{", "["):
+        return False
+    try:
+        json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _decode(escape: str) -> str:
+    if escape[0] == "\\":
+        return str(json.loads(f'"{escape}"'))
+    return unquote(escape) if escape[0] == "%" else html.unescape(escape)
+
+
+def _plain(odd: str) -> str:
+    if _IS_INVISIBLE(odd):
+        return ""
+    if odd.isdecimal():
+        return str(int(odd))
+    if unicodedata.category(odd[0]) in ("Pd", "Sm") and not unicodedata.normalize("NFKC", odd).isascii():
+        return "-"
+    # Accents are joined to their letter where Unicode can; the rest are stress marks.
+    return "".join(sign for sign in unicodedata.normalize("NFKC", odd) if not unicodedata.combining(sign))

@@ -1,0 +1,74 @@
+"""The spellings of a placeholder that count as that placeholder."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from nymgate.types import Placeholder
+
+# Inside a JSON string a Markdown escape has two backslashes, and a line break ends in a letter.
+_OPEN = r"\\{0,2}\[ {0,2}"
+_WORD_START = r"(?:(?<![^\W_])(?<![^\W_]_)|(?<=\\[nt]))"
+_SEPARATOR = r"(?:\\{0,2}_|[ -])?"
+_NUMBER = r"[0-9]{1,7}+"
+_WORD_END = r"(?!_?[A-Za-z0-9])"
+_LONGEST_FRAME = 20  # brackets, escapes, spaces, separator and number together
+
+
+@dataclass(frozen=True, slots=True)
+class Spelt:
+    """A placeholder as it stands at `text[start:end]`."""
+
+    start: int
+    end: int
+    placeholder: Placeholder
+    bracketed: bool
+    like_a_variable: bool
+
+
+class Spellings:
+    """Finds placeholders of some types in any letter case, with spaces, escapes or a lost bracket."""
+
+    def __init__(self, kinds: frozenset[str]) -> None:
+        self._longest = max(map(len, kinds), default=0) + _LONGEST_FRAME
+        kind = _any_of(kinds)
+        prefix = _any_of(frozenset(name[:size] for name in kinds for size in range(1, len(name) + 1)))
+        self._whole = re.compile(
+            rf"(?:(?P<open>{_OPEN})|{_WORD_START})(?P<kind>{kind})(?P<separator>{_SEPARATOR})(?P<number>{_NUMBER})"
+            rf"(?:(?P<close>(?(open) {{0,2}})\\{{0,2}}\])|{_WORD_END})"
+        )
+        rest = rf"(?:{prefix}|{kind}(?:\\{{1,2}}|{_SEPARATOR}(?:{_NUMBER}(?:_|(?(open) {{0,2}})\\{{0,2}}))?))"
+        self._unfinished = re.compile(rf"(?:\\{{1,2}}|{_OPEN}|(?:(?P<open>{_OPEN})|{_WORD_START}){rest})\Z")
+
+    def find(self, text: str, start: int = 0) -> Iterator[Spelt]:
+        for match in self._whole.finditer(text, start):
+            opening, closing, kind = match["open"] or "", match["close"] or "", match["kind"]
+            bracketed = bool(opening and closing)
+            if bracketed or _is_unmistakable(kind, match["separator"], bool(opening or closing)):
+                # A backslash with no partner is the text's own, as in C:\Users\[USERNAME_1].
+                unpaired = max(0, opening.count("\\") - closing.count("\\"))
+                placeholder = Placeholder(kind.upper(), int(match["number"]))
+                bare_lower = not opening and kind.islower()
+                yield Spelt(match.start() + unpaired, match.end(), placeholder, bracketed, bare_lower)
+
+    def undecided_from(self, text: str, start: int) -> int:
+        """Where the end of `text` begins that more text could turn into a placeholder, or into another one."""
+        match = self._unfinished.search(text, max(start, len(text) - self._longest))
+        return match.start() if match else len(text)
+
+
+@lru_cache(maxsize=256)
+def spellings(kinds: frozenset[str]) -> Spellings:
+    return Spellings(kinds)
+
+
+def _any_of(words: frozenset[str]) -> str:
+    return f"(?ai:{'|'.join(sorted(words, key=lambda word: (-len(word), word))) or '(?!)'})"
+
+
+def _is_unmistakable(kind: str, separator: str, has_a_bracket: bool) -> bool:
+    """`Person 1` is a placeholder that lost its marks; `Email 1` is more likely a heading."""
+    if separator == " ":
+        return kind.upper() == "PERSON" or (has_a_bracket and kind.isupper())
+    return separator.endswith("_")
