@@ -1,0 +1,99 @@
+"""Value files: named lists of patterns."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nymgate.evaluation.generator.sources import DATA, LANGUAGES, Line, read_lines, split_of
+from nymgate.types import KINDS
+
+WILDCARD = re.compile(r"\\(?P<literal>.)|<(?P<list>\w+)>|[#%^~]")
+FACTS = frozenset({"town", "postcode", "dial", "region", "first", "last", "initial", "yy", "slug", "family"})
+"""What a pattern can quote about its owner, beside other lists."""
+
+_HEADER = re.compile(r"\[(?:(?P<lang>\w+) +)?(?P<name>[a-z][a-z_]*)(?: *: *(?P<kind>\w+))?\]")
+_NAME = r"[^\W\d_]+(?:['’ -][^\W\d_]+)*"
+_GIVEN = (rf"{_NAME}(?:\|{_NAME})?", "a name, or name|short form")
+# The lists that parties are built from hold records, not patterns.
+RECORDS = {
+    "male": _GIVEN,
+    "female": _GIVEN,
+    "surname": (_NAME, "a surname"),
+    "patronymic": (rf"{_NAME}ич", "a man's patronymic"),
+    "towns": (r"[^|<>]+\|[^|<>]+\|\d+\|\d\d", "town|postcode pattern|dialling code|two-digit region"),
+}
+
+
+@dataclass
+class ValueList:
+    """`kind` is a type, `keep` for look-alikes, or empty for plain wording."""
+
+    kind: str
+    values: list[str] = field(default_factory=list)
+
+
+def load_values(lang: str, split: str, paths: Iterable[Path], reserved: Iterable[str]) -> dict[str, ValueList]:
+    """The built-in lists of a language, with the user's added. `reserved` are the names of computed slots."""
+    lists: dict[str, ValueList] = {}
+    taken = FACTS | set(reserved)
+    for path in (DATA / "values.txt", DATA / f"values_{lang}.txt"):
+        _read(path, lang, lists, taken)
+    # A model trained on one split must not know the surnames of another by heart.
+    lists["surname"].values = [name for name in lists["surname"].values if split_of(name) == split]
+    for path in paths:
+        _read(path, lang, lists, taken)
+    return lists
+
+
+def _sections(path: Path) -> list[tuple[Line, list[Line]]]:
+    sections: list[tuple[Line, list[Line]]] = []
+    for line in read_lines(path):
+        text = line.text.strip()
+        if not text or text.startswith("//"):
+            continue
+        if text.startswith("["):
+            sections.append((line, []))
+        elif sections:
+            sections[-1][1].append(line)
+        else:
+            raise line.error("a value before the first [list] header")
+    if not sections:
+        raise Line(path, 1, "").error("no [list] in this file")
+    return sections
+
+
+def _read(path: Path, lang: str, lists: dict[str, ValueList], taken: frozenset[str]) -> None:
+    for line, body in _sections(path):
+        header = _HEADER.fullmatch(line.text.strip())
+        if not header or header["lang"] not in (None, *LANGUAGES):
+            raise line.error("expected [name], [name: TYPE] or [ru name: TYPE], the name in lower case")
+        if header["lang"] not in (None, lang):
+            continue
+        name, kind = header["name"], header["kind"] or ""
+        if kind not in ("", "keep", *KINDS):
+            raise line.error(f"unknown type; use keep or one of {', '.join(KINDS)}")
+        if name in taken:
+            raise line.error(f"'{name}' is computed and cannot be a list")
+        if name in lists and kind not in ("", lists[name].kind):
+            raise line.error(f"the list '{name}' already has another type")
+        values = [value for row in body for value in _values(row, name, lists)]
+        if not values:
+            raise line.error("the list has no values")
+        lists.setdefault(name, ValueList(kind)).values.extend(values)
+
+
+def _values(line: Line, name: str, lists: dict[str, ValueList]) -> list[str]:
+    values = [value.strip() for value in re.split(r"(?<!\\);", line.text) if value.strip()]
+    # Quoting only lists that were begun earlier rules out cycles.
+    order = [*lists, name]
+    quotable = FACTS | (set(order[: order.index(name)]) - set(RECORDS))
+    for value in values:
+        if name in RECORDS and not re.fullmatch(RECORDS[name][0], value):
+            raise line.error(f"expected {RECORDS[name][1]}")
+        if not re.fullmatch(r"[^‹›]*(?:‹[^‹›]+›[^‹›]*)*", value):
+            raise line.error("‹ and › must come in pairs, with text between them")
+        for match in WILDCARD.finditer(value):
+            if match["list"] and (match["list"] not in quotable or (name, match["list"]) == ("brand", "slug")):
+                raise line.error("<...> must name a fact or a list defined before this one")
+    return values
