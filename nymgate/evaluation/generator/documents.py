@@ -84,12 +84,15 @@ class _Document:
     def _party(self, owner: str) -> Party:
         owner = owner or f"p-{len(self._parties)}"
         if owner not in self._parties:
-            spouse = self._parties.get({"m": "f", "f": "m"}.get(owner[0], "") + owner[1:])
+            family = [role + owner[1:] for role in "mfc"] if owner[0] in "mfc" else []
+            relative = next((self._parties[member] for member in family if member in self._parties), None)
             # Strangers share no name, or a bare one would be ambiguous. The tries are bounded: lists are finite.
             for _ in range(20):
-                party = Party(self._lang, owner[0], self._lists, self._rng, spouse)
-                others = (other for other in self._parties.values() if other is not spouse)
-                if not any(party.surname == other.surname or party.nick == other.nick for other in others):
+                party = Party(self._lang, owner[0], self._lists, self._rng, relative)
+                if not any(
+                    party.nick == other.nick or (party.surname == other.surname and not relative)
+                    for other in self._parties.values()
+                ):
                     break
             self._parties[owner] = party
         return self._parties[owner]

@@ -20,6 +20,7 @@ _DATE_FORMATS = {
     "en": ("{d:02}/{m:02}/{y}", "{d} {month} {y}") * 3
     + ("{d}{th} {month} {y}", "{d:02}-{month:.3}-{y}", "{d:02}.{m:02}.{y}", "{y}-{m:02}-{d:02}"),
 }
+_BIRTH_YEARS = {"c": (2012, 6), "m": (1958, 25), "f": (1960, 25)}
 _ORDINALS = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
 
 # Ways to write a name. The title stands outside the marks, which show the span.
@@ -54,10 +55,10 @@ def _slug(text: str) -> str:
 
 
 class Party:
-    """`role` is `p` (anyone), `m` (a man), `f` (a woman) or `o` (an organisation)."""
+    """`role` is `p` (anyone), `m` (a man), `f` (a woman), `c` (a child) or `o` (an organisation)."""
 
     def __init__(
-        self, lang: str, role: str, lists: dict[str, ValueList], rng: Random, spouse: "Party | None" = None
+        self, lang: str, role: str, lists: dict[str, ValueList], rng: Random, relative: "Party | None" = None
     ) -> None:
         self.lang, self.rng, self._lists = lang, rng, lists
         self.is_org = role == "o"
@@ -68,13 +69,14 @@ class Party:
         self.middle = self._draw("patronymic" if lang == "ru" else given).partition("|")[0]
         if lang == "ru" and self.female:
             self.middle = russian.feminine_patronymic(self.middle)
-        self.surname: str = spouse.surname if spouse else self._draw("surname")
-        if not spouse and rng.random() < 0.06 and (second := self._draw("surname")) != self.surname:
+        self.surname: str = relative.surname if relative else self._draw("surname")
+        if not relative and rng.random() < 0.06 and (second := self._draw("surname")) != self.surname:
             self.surname += f"-{second}"
         self.title = rng.choice(("Ms", "Mrs") if role == "f" else ("Ms", "Mrs", "Miss")) if self.female else "Mr"
-        self.born = date(1950, 1, 1) + timedelta(rng.randrange(50 * 365))
-        self._home: Party = spouse or self
-        self._town: str = spouse._town if spouse else self._draw("towns")
+        earliest, years = _BIRTH_YEARS.get(role, (1950, 50))
+        self.born = date(earliest, 1, 1) + timedelta(rng.randrange(years * 365))
+        self._home: Party = relative or self
+        self._town: str = relative._town if relative else self._draw("towns")
         town, postcode, dial, region = self._town.split("|")
         self._facts: dict[str, str] = {
             "town": town,
@@ -86,7 +88,7 @@ class Party:
             "family": self.surname,
             "yy": f"{self.born:%y}",
         }
-        self._facts["postcode"] = spouse.fact("postcode") if spouse else self.fill(postcode)
+        self._facts["postcode"] = relative.fact("postcode") if relative else self.fill(postcode)
 
     def _draw(self, name: str) -> str:
         return self.rng.choice(self._lists[name].values)

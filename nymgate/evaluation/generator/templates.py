@@ -12,8 +12,8 @@ from nymgate.evaluation.generator.sources import LANGUAGES, SPLITS, Line, read_l
 STYLES = ("prose", "chat", "data")
 
 _OPENING = re.compile(r"\{\{|\{(?=[\w~=])(?P<body>[^{}]*)(?P<closed>\})?")
-_SLOT = re.compile(r"(?:(?P<owner>[pmfo]\d+)(?:\.(?P<field>[a-z_]+))?|(?P<bare>[a-z_]+))(?::(?P<case>\w+))?")
-_GENDERED = re.compile(r"(?P<owner>[pmf]\d+)\?(?P<male>[^|]*)\|(?P<female>[^|]*)")
+_SLOT = re.compile(r"(?:(?P<owner>[pmfco]\d+)(?:\.(?P<field>[a-z_]+))?|(?P<bare>[a-z_]+))(?::(?P<case>\w+))?")
+_GENDERED = re.compile(r"(?P<owner>[pmfc]\d+)\?(?P<male>[^|]*)\|(?P<female>[^|]*)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +109,7 @@ def _slot(match: re.Match[str], lang: str, fields: Container[str]) -> Part:
     if gendered := _GENDERED.fullmatch(body):
         return Wording((gendered["male"], gendered["female"]), gendered["owner"])
     if not (slot := _SLOT.fullmatch(body)):
-        raise ValueError("is not of the form {p1.field:case}, {list}, {p1?he|she}, {~a|b} or {=text}")
+        raise ValueError("is not of the form {p1.field:case}, {list}, {p1?he|she}, {~a|b}, {=text} or {{")
     owner = slot["owner"] or ""
     is_org = owner.startswith("o")
     field = slot["field"] or slot["bare"] or ("org" if is_org else "name")

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from pathlib import Path
 
 from nymgate.evaluation.generator.sources import DATA, LANGUAGES, Line, read_lines, split_of
@@ -23,6 +25,8 @@ RECORDS = {
     "patronymic": (rf"{_NAME}ич", "a man's patronymic"),
     "towns": (r"[^|<>]+\|[^|<>]+\|\d+\|\d\d", "town|postcode pattern|dialling code|two-digit region"),
 }
+# Checksums are computed over these, so their shape cannot change.
+_FIXED = frozenset({"bik", "sortcode", "accountno", "bankcode"})
 
 
 @dataclass
@@ -33,16 +37,22 @@ class ValueList:
     values: list[str] = field(default_factory=list)
 
 
+Quotes = dict[tuple[str, str], Line]
+"""Where one list quotes another, by the two names."""
+
+
 def load_values(lang: str, split: str, paths: Iterable[Path], reserved: Iterable[str]) -> dict[str, ValueList]:
     """The built-in lists of a language, with the user's added. `reserved` are the names of computed slots."""
     lists: dict[str, ValueList] = {}
+    quotes: Quotes = {}
     taken = FACTS | set(reserved)
     for path in (DATA / "values.txt", DATA / f"values_{lang}.txt"):
-        _read(path, lang, lists, taken)
+        _read(path, lang, lists, quotes, taken)
     # A model trained on one split must not know the surnames of another by heart.
     lists["surname"].values = [name for name in lists["surname"].values if split_of(name) == split]
     for path in paths:
-        _read(path, lang, lists, taken)
+        _read(path, lang, lists, quotes, taken | _FIXED)
+    _check_quotes(quotes, lists)
     return lists
 
 
@@ -63,7 +73,7 @@ def _sections(path: Path) -> list[tuple[Line, list[Line]]]:
     return sections
 
 
-def _read(path: Path, lang: str, lists: dict[str, ValueList], taken: frozenset[str]) -> None:
+def _read(path: Path, lang: str, lists: dict[str, ValueList], quotes: Quotes, taken: frozenset[str]) -> None:
     for line, body in _sections(path):
         header = _HEADER.fullmatch(line.text.strip())
         if not header or header["lang"] not in (None, *LANGUAGES):
@@ -74,26 +84,41 @@ def _read(path: Path, lang: str, lists: dict[str, ValueList], taken: frozenset[s
         if kind not in ("", "keep", *KINDS):
             raise line.error(f"unknown type; use keep or one of {', '.join(KINDS)}")
         if name in taken:
-            raise line.error(f"'{name}' is computed and cannot be a list")
+            raise line.error(f"'{name}' is a reserved name")
         if name in lists and kind not in ("", lists[name].kind):
             raise line.error(f"the list '{name}' already has another type")
-        values = [value for row in body for value in _values(row, name, lists)]
+        values = [value for row in body for value in _values(row, name, quotes)]
         if not values:
             raise line.error("the list has no values")
         lists.setdefault(name, ValueList(kind)).values.extend(values)
 
 
-def _values(line: Line, name: str, lists: dict[str, ValueList]) -> list[str]:
+def _values(line: Line, name: str, quotes: Quotes) -> list[str]:
     values = [value.strip() for value in re.split(r"(?<!\\);", line.text) if value.strip()]
-    # Quoting only lists that were begun earlier rules out cycles.
-    order = [*lists, name]
-    quotable = FACTS | (set(order[: order.index(name)]) - set(RECORDS))
     for value in values:
         if name in RECORDS and not re.fullmatch(RECORDS[name][0], value):
             raise line.error(f"expected {RECORDS[name][1]}")
         if not re.fullmatch(r"[^‹›]*(?:‹[^‹›]+›[^‹›]*)*", value):
             raise line.error("‹ and › must come in pairs, with text between them")
         for match in WILDCARD.finditer(value):
-            if match["list"] and (match["list"] not in quotable or (name, match["list"]) == ("brand", "slug")):
-                raise line.error("<...> must name a fact or a list defined before this one")
+            if match["list"]:
+                quotes.setdefault((name, match["list"]), line)
     return values
+
+
+def _check_quotes(quotes: Quotes, lists: dict[str, ValueList]) -> None:
+    graph: TopologicalSorter[str] = TopologicalSorter({"slug": ["brand"]})
+    for name in lists:
+        graph.add(name, f"org_{name}")
+    for (name, quoted), line in quotes.items():
+        if quoted not in FACTS and (quoted not in lists or quoted in RECORDS):
+            raise line.error(f"<{quoted}> is no list or fact (write \\< for a plain bracket)")
+        if quoted in lists and any("‹" in value for value in lists[quoted].values):
+            raise line.error(f"<{quoted}> has marks ‹ › of its own, so it cannot be quoted")
+        graph.add(name, quoted)
+    try:
+        graph.prepare()
+    except CycleError as error:
+        cycle = set(pairwise(reversed(error.args[1])))
+        line = next(line for pair, line in reversed(quotes.items()) if pair in cycle)
+        raise line.error("lists quote each other in a circle") from None
