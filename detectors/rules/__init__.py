@@ -1,16 +1,22 @@
-"""The detector for everything that has a shape, a checksum or a label."""
+"""The detector for everything that has a shape, a checksum or a label.
+
+A `Page` finds the labels and the digits once. Each module then runs its patterns only near a cheap anchor, and every
+repetition in them is bounded or possessive, so time is linear in the text.
+"""
 
 from collections.abc import Iterator
 
-from nymgate.types import Span
+from nymgate.types import STRICT_KINDS, Span
 
-from . import codes, digits, network
+from . import addresses, codes, credentials, dates, digits, fields, network, organisations, people, references
 from .page import Page
 
 __all__ = ["Rules"]
 
 # The most certain first: of two equal spans, the first gives the kind.
-_FINDERS = (network.find, codes.find, digits.find, digits.find_in_words)
+_FINDERS = (credentials.find, network.find, codes.find, digits.find, fields.find, digits.find_in_words, addresses.find)
+# These ask whether the finders above saw personal data nearby.
+_LATER_FINDERS = (organisations.find, people.find, references.find, dates.find)
 
 
 class Rules:
@@ -19,5 +25,7 @@ class Rules:
     def find(self, text: str) -> Iterator[Span]:
         """Every span in `text`, the most certain first. Spans may overlap."""
         page = Page(text)
-        for find in _FINDERS:
-            yield from find(page)
+        spans = [span for find in _FINDERS for span in find(page)]
+        page.personal_data = sorted(span.start for span in spans if span.kind not in STRICT_KINDS)
+        spans += (span for find in _LATER_FINDERS for span in find(page))
+        return iter(dict.fromkeys(spans))

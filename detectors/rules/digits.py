@@ -22,7 +22,7 @@ _CUSTOMARY = re.compile(
     re.VERBOSE,
 )
 _NOT_A_NUMBER = re.compile(
-    r"""\d+\.\d+ | (?:\d{1,3}\.){3}\d{1,3}(?:/\d+)?                   # a decimal, an IP address
+    r"""\d+\.\d+ | (?:[12]?\d?\d\.){3}[12]?\d?\d(?:/\d+)?            # a decimal, an IP address
     | (?:\d\d?[./-]\d\d?[./-](?:19|20)\d\d|(?:19|20)\d\d[./-]\d\d[./-]\d\d)(?:\D.*)?   # starts with a date
     | (?:(?:19|20)\d\d\D+)+(?:19|20)\d\d | (?:\d+\.\d+[\s-]+)+[\d.]+  # years, decimals""",
     re.VERBOSE | re.DOTALL,

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from nymgate.types import Span
 
 from .page import Page, Shape
+from .values import NOBODY, words
 
 _AT = re.compile("@")
 _EMAIL = re.compile(
@@ -33,15 +34,14 @@ def _is_spoken_email(page: Page, match: re.Match[str]) -> bool:
 _HANDLE = re.compile(
     r"(?<![\w@/.\\`$%{=+-])@[A-Za-z][A-Za-z0-9_]{2,31}+(?:[.-][A-Za-z0-9_]{1,30}+){0,2}+(?![/(@={\w]|: *[\d#])"
 )
-_NOT_HANDLES = """all here channel everyone team mention mentions user username name handle botfather example
+_NOT_HANDLE = words("""all here channel everyone team mention mentions user username name handle botfather example
     param params return returns throws type typedef see since author deprecated version link code todo brief file note
     media import keyframes font-face apply tailwind layer supports charset mixin include extend use if else for foreach
     echo override property staticmethod classmethod dataclass abstractmethod cache lru_cache cached_property wraps
     contextmanager overload final test transactional autowired component service entity bean inject injectable input
     output controller repository configuration data value id column nullable notnull valid async scheduled mock
     latest next main master stable beta daily hourly weekly monthly reboot click submit change ts-ignore context
-    state binding published objc escaping mainactor composable login_required interface"""
-_NOT_HANDLE = frozenset(_NOT_HANDLES.split())
+    state binding published objc escaping mainactor composable login_required interface""")
 _DECORATED = re.compile(
     r"[ \t]*(?:#.*)?\r?\n\s*(?:@|(?:def|async|class|public|private|protected|fun|func|export|void)\b)"
 )
@@ -82,14 +82,6 @@ _PROFILE = re.compile(
 _HOME = re.compile(
     r"(?:(?<![\w.])/home|(?<![\w.])/Users|[/\\][Cc]/Users|:[/\\]{1,2}(?:[Uu]sers|Пользователи))[/\\]{1,2}(?P<value>[^\W\d][\w.-]{0,30}\w(?: [A-ZА-Я]\w+(?=\\))?)"
 )
-_NOBODY = """user users username user1 name me you yourname your_name your_username myuser myname admin administrator root
-    guest public default shared all ubuntu debian centos ec2-user pi vagrant runner node app appuser deploy deployer git
-    jenkins docker www www-data postgres mysql redis nginx oracle airflow jovyan dev developer test testuser demo example
-    foo bar none null nil true false undefined unknown anonymous nobody system service bot sa str string login email
-    password assistant linuxbrew bitrix пользователь админ администратор"""
-NOBODY = frozenset(_NOBODY.split())
-"""Account names that belong to no one in particular."""
-
 _IP = re.compile(
     r"(?<![\w.])(?:\d{1,3}\.){3}\d{1,3}(?!\w|\.\d)|(?<![\w:])[23f][0-9a-f]{3}(?::[0-9a-f]{0,4}){2,7}(?<!:)(?![\w:])",
     re.IGNORECASE,

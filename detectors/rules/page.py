@@ -24,6 +24,7 @@ class Page:
         self._label_ends = [label.end for label in self.labels]
         self.has_russian = bool(_CYRILLIC.search(self.text))
         self.near_digits = self.around(_DIGITS, 24, 24)
+        self.personal_data: list[int] = []  # where the values found so far start, in order
 
     def around(self, anchor: re.Pattern[str], before: int, after: int) -> list[Window]:
         """The stretches of text near a cheap pattern, so that a slow one can skip the rest. They never overlap."""
@@ -53,6 +54,14 @@ class Page:
         """The topics of the labels that end between two offsets."""
         ends = self._label_ends
         return {label.topic for label in self.labels[bisect_left(ends, start) : bisect_right(ends, end)]}
+
+    def labels_between(self, start: int, end: int) -> list[Label]:
+        """The labels that start at or after `start` and before `end`."""
+        return self.labels[bisect_left(self.labels, (start,)) : bisect_left(self.labels, (end,))]
+
+    def has_personal_data(self, position: int) -> bool:
+        """Whether a value was found within a few sentences, which shows that the text is about a party."""
+        return bisect_left(self.personal_data, position - 250) < bisect_left(self.personal_data, position + 250)
 
     def is_russian(self, position: int) -> bool:
         """Whether there is Cyrillic near `position`."""

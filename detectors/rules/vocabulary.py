@@ -7,7 +7,7 @@ is a word for "number". An entry starts with three plain letters, or with a whol
 A topic in capitals is the kind of its value. The others need more evidence, which `fields` weighs.
 """
 
-NUMBER_WORD = r"(?:numbers?|num|nos?|nr|nbr|id|identifier|reference|ref|номер~|ном|№|#)"
+NUMBER_WORD = r"(?:numbers?|num|nos?|nr|nbr|id|identifier|reference|ref|номер~|ном|[№#])"
 
 LABELS: dict[str, str] = {
     "SNILS": "снилс~; snils; страхов~ номер~; страхов~ свидетельств~; пенсионн~ (?:свидетельств|страхов)~",
@@ -48,8 +48,9 @@ LABELS: dict[str, str] = {
     # People and their dealings: these name an ID only before a word for "number", or a value that looks like one.
     "holding": """policy; claim; membership; tenancy; mortgage; loan; pension; plan NO; booking; reservation; badge;
         application NO; complaint NO; licen[cs]e; permit; loyalty; registration NO; enrol?lment; prescription; benefit;
-        insurance; meter NO; staff; user; pass NO; убыт(?:ок|ка|ку); брон[ьи]; бронировани~; заявк~; обращени~;
-        патент~; рецепт~; билет~; сертификат~; пользовател~""",
+        insurance; meter NO; staff; pass NO; убыт(?:ок|ка|ку); брон[ьи]; бронировани~; заявк~; обращени~;
+        патент~; рецепт~; билет~; сертификат~""",
+    "user": "user; пользовател~; юзер~",
     "party": """patient; customer; client; employee; worker; member; student; pupil; candidate; applicant; tenant;
         landlord; claimant; defendant; borrower; guest; passenger; subscriber; resident; driver; payee; beneficiary;
         policy holder; account holder; card holder; holder; next of kin; emergency contact; contact(?: person)?;
@@ -67,6 +68,7 @@ LABELS: dict[str, str] = {
         фио; ф и о; фамилия(?:,? имя(?:,? отчество)?)?; отчество; девичья фамилия; полное имя;
         имя (?:клиента|пациента|сотрудника|ребенка|получателя)""",
     "name": "names?; имя",
+    "EMAIL": "email(?: address)?; e mail(?: address)?; почта; эл почт~; электронн~ (?:почт|адрес)~; емейл~",
     "ORG": """employer(?: name)?; company name; business name; trading name; organi[sz]ation name; gp (?:surgery|practice);
         работодатель; место работы; место учебы; наименование организации; название организации; контрагент""",
     "ADDRESS": """address(?: line)?(?: ?[12])?; addr; street(?: address)?; адрес~; прописк~; улица;
@@ -95,7 +97,7 @@ LABELS: dict[str, str] = {
     "impersonal": """order; invoice; inv; po; timestamp; time; ts; epoch; row; offset; size; bytes; count; total; amount;
         balance; seed; version; build; port; pid; sku; isbn; ean; gtin; barcode; tracking; serial; batch; part; job;
         transaction; txn; ticket; error; commit; swift; bic; created; updated; file name; host name; ip address;
-        mac address; e mail address; web address; заказ~; накладн~; артикул~; сумм~; итого; баланс~; остат(?:ок|ка);
+        mac address; web address; заказ~; накладн~; артикул~; сумм~; итого; баланс~; остат(?:ок|ка);
         бик; кпп; октмо; окато; оквэд; кбк; уин; к/сч?; кор~ сч~; штрих код~; трек~; парти[яи]; верси~; сборк~;
         ошибк~; транзакци~; счет~ фактур~; счет~ на оплату; серийн~; инвентарн~; имя файла; ip адрес~""",
 }

@@ -1,0 +1,91 @@
+"""Columns of CSV, TSV, Markdown and SQL tables: a header labels every cell below it."""
+
+import re
+from collections.abc import Iterator
+
+from .page import Page, Window
+from .values import PERSONAL_TOPICS, Field
+
+# The csv module would do, but for the offsets.
+_CELLS = {mark: re.compile(rf"""[ ]*+(?:"((?:[^"]|"")*+)"|'([^']*+)'|([^{mark}]*+))[ \r]*+(?:[{mark}]|\Z)""") for mark in "|\t;,"}
+_LONGEST_HEADER = 2000
+_INSERT = re.compile(r"\)\s*+values\s*+(?=\()", re.IGNORECASE)
+_SQL_ROW = re.compile(r"[\s,]*+\(((?:[^()']|'[^']{0,500}+'|\(\)){1,2000}+)\)")
+_NUMBER_COLUMN = re.compile(r"(?i)(?:[ _.]*(?:id|no|number|num|ref|№|#)\.?)?")
+
+Column = tuple[str, str] | None
+
+
+def find_fields(page: Page) -> Iterator[Field]:
+    """Each cell under a header that is a label."""
+    text = page.text
+    done = 0
+    for label in page.labels:
+        if label.start < done:
+            continue
+        start = text.rfind("\n", done, label.start) + 1 or done
+        done = _line_end(text, label.end)
+        mark = next((mark for mark in _CELLS if text.find(mark, start, done) >= 0), None)
+        if mark and done - start <= _LONGEST_HEADER and any(columns := _header(page, _split(text, mark, start, done))):
+            while done < len(text):
+                end = _line_end(text, done + 1)
+                cells = _split(text, mark, done + 1, end)
+                if len(cells) < 2 or abs(len(cells) - len(columns)) > (mark != ","):
+                    break
+                yield from _fields(columns, cells)
+                done = end
+    yield from _find_inserted(page)
+
+
+def _find_inserted(page: Page) -> Iterator[Field]:
+    text = page.text
+    for insert in _INSERT.finditer(text):
+        opening = text.rfind("(", max(0, insert.start() - _LONGEST_HEADER), insert.start())
+        if opening >= 0 and any(columns := _header(page, _split(text, ",", opening + 1, insert.start()))):
+            position = insert.end()
+            while row := _SQL_ROW.match(text, position):
+                yield from _fields(columns, _split(text, ",", *row.span(1)))
+                position = row.end()
+
+
+def _line_end(text: str, position: int) -> int:
+    end = text.find("\n", position)
+    return len(text) if end < 0 else end
+
+
+def _split(text: str, mark: str, start: int, end: int) -> list[Window]:
+    cells = []
+    while start < end and (match := _CELLS[mark].match(text, start, end) or re.compile(f"([^{mark}]*).?").match(text, start, end)):
+        first, last = match.span(match.lastindex or 0)
+        value = text[first:last]
+        cells.append((last - len(value.lstrip(" *`\n")), first + len(value.rstrip(" *`\r\n"))))
+        start = match.end()
+    return cells + [(end, end)] * (text[end - 1 : end] == mark)
+
+
+def _header(page: Page, cells: list[Window]) -> list[Column]:
+    titles = [page.text[start:end].rpartition(": ")[2] for start, end in cells]
+    if sum(map(bool, titles)) < 2 or any(len(title.split()) > 5 or re.search(r"[=@{]|\d{5}", title) for title in titles):
+        return []
+    columns = [_column(page, end - len(title), end) for title, (_, end) in zip(titles, cells, strict=True)]
+    if not any(column and column[0] in PERSONAL_TOPICS for column in columns):
+        return [None if column and column[0] == "name" else column for column in columns]
+    return columns
+
+
+def _column(page: Page, start: int, end: int) -> Column:
+    labels = [label for label in page.labels_between(start, end) if label.end <= end]
+    if not labels or any(label.topic == "impersonal" for label in labels):
+        return None
+    label = max(labels, key=lambda label: label.topic.isupper())
+    title = page.text[start:end]
+    rest = (page.text[start : label.start] + page.text[label.end : end]).replace("Номер", "№").replace("номер", "№").strip()
+    if label.topic in ("name", "party", "holding") and not _NUMBER_COLUMN.fullmatch(rest):
+        return None
+    return label.topic, title
+
+
+def _fields(columns: list[Column], cells: list[Window]) -> Iterator[Field]:
+    for column, (start, end) in zip(columns, cells, strict=False):
+        if column and start < end:
+            yield Field(*column, start, end, is_cell=True)
