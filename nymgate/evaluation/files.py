@@ -1,0 +1,54 @@
+"""Reading and writing files, with failures that name the place and quote nothing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TextIO
+
+import yaml
+from pydantic import ValidationError
+
+from nymgate import NymgateError
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise NymgateError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+    except OSError as error:
+        raise NymgateError(f"{path}: {error.strerror}") from None
+
+
+@contextmanager
+def writing(path: Path, *, append: bool = False) -> Iterator[TextIO]:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a" if append else "w", encoding="utf-8", newline="") as file:
+            yield file
+    except OSError as error:
+        raise NymgateError(f"{path}: can't write: {error.strerror}") from None
+
+
+@contextmanager
+def located(path: Path, line: int | None = None) -> Iterator[None]:
+    """Turns a `ValueError` about one row into an error that names the file and the line."""
+    place = f"{path}, line {line}" if line else str(path)
+    try:
+        yield
+    except ValidationError as error:
+        first = error.errors()[0]  # its full text would quote the row
+        field = ".".join(map(str, first["loc"]))
+        raise NymgateError(": ".join(filter(None, (place, field, first["msg"])))) from None
+    except ValueError as error:
+        raise NymgateError(f"{place}: {error}") from None
+
+
+def packaged(name: str) -> str:
+    return (files("nymgate.evaluation") / "data" / name).read_text(encoding="utf-8")
+
+
+def packaged_yaml(name: str) -> Any:
+    # BaseLoader keeps every scalar a string, so NO is Norway and "on" is a word.
+    return yaml.load(packaged(name), yaml.BaseLoader)

@@ -1,0 +1,88 @@
+"""Whether a labelled value can still be found in the masked text."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from nymgate import Span
+from nymgate.evaluation.words import (
+    RUSSIAN,
+    TITLES,
+    WORD,
+    case_forms,
+    digit_runs,
+    fold,
+    is_meaningful,
+    is_russian_given_name,
+)
+
+_MASK = " ǂǂ "  # a word of its own, so that no value is found across a masked fragment
+_SHORTEST_NUMBER = 6  # shorter ones turn up inside other numbers by chance, so they are sought as whole words
+_PEOPLE = ("PERSON", "PUBLIC_PERSON")
+_NOT_NUMBERS = ("ADDRESS", "ORG", "EMAIL", "USERNAME")
+
+
+class MaskedText:
+    """What is left of a text. Both lists of spans are sorted and have no overlaps of their own."""
+
+    def __init__(self, text: str, masked: Sequence[Span], personal: Sequence[Span]) -> None:
+        self._original, self._personal = text, personal
+        self._left = _without(text, masked)
+        self._words = Counter(WORD.findall(self._left))
+
+    def reveals(self, span: Span) -> bool:
+        value = self._original[span.start : span.end]
+        if span.kind in _PEOPLE:
+            return any(
+                self._has_surname(word) if is_surname else self._has_first_name(word)
+                for word, is_surname in _name_parts(value, self._original[max(0, span.start - 8) : span.start])
+            )
+        words = _phrase(value)
+        if words.strip() and words in self._phrase:
+            return True
+        digits = "" if span.kind in _NOT_NUMBERS else "".join(digit_runs(value))
+        return len(digits) >= _SHORTEST_NUMBER and digits in self._numbers
+
+    def _has_surname(self, word: str) -> bool:
+        if RUSSIAN.fullmatch(word):
+            return not case_forms(word).isdisjoint(self._folded)
+        # In lower case an English surname is often a plain word: Price, price.
+        return any(form in self._words for form in (word, word.capitalize(), word.upper()))
+
+    def _has_first_name(self, word: str) -> bool:
+        return word in self._words and self._words[word] > self._ordinary_words[word]
+
+    @cached_property
+    def _folded(self) -> set[str]:
+        return set(WORD.findall(fold(self._left)))
+
+    @cached_property
+    def _ordinary_words(self) -> Counter[str]:
+        return Counter(WORD.findall(_without(self._original, self._personal)))
+
+    @cached_property
+    def _phrase(self) -> str:
+        return _phrase(self._left)
+
+    @cached_property
+    def _numbers(self) -> str:
+        return " ".join(digit_runs(self._left))
+
+
+def _without(text: str, spans: Sequence[Span]) -> str:
+    starts, ends = [0, *(span.end for span in spans)], [*(span.start for span in spans), len(text)]
+    return _MASK.join(text[start:end] for start, end in zip(starts, ends, strict=True))
+
+
+def _phrase(text: str) -> str:
+    return f" {' '.join(filter(is_meaningful, WORD.findall(fold(text))))} "
+
+
+def _name_parts(name: str, before: str) -> Iterator[tuple[str, bool]]:
+    """Each meaningful word of a name, and whether it is the surname. Labels don't say, so this is a guess."""
+    family, comma, _ = name.partition(",")
+    parts = family.split()
+    alone = len(parts) == 1 and not comma and TITLES.isdisjoint(WORD.findall(before.lower())[-1:])
+    surname = [] if alone or not parts else WORD.findall(parts[-1])
+    for word in filter(is_meaningful, WORD.findall(name)):
+        yield word, not is_russian_given_name(word) if RUSSIAN.fullmatch(word) else word in surname

@@ -1,0 +1,91 @@
+"""Reports for the terminal. They show figures and labels, never a document's text."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from nymgate.evaluation import labels
+from nymgate.evaluation.figures import MET, NOT_MET, Figure
+from nymgate.evaluation.metrics import Scores
+from nymgate.evaluation.roundtrip import RoundTrip
+from nymgate.evaluation.scoring import Report
+from nymgate.evaluation.wording import measured, percent, threshold, title
+
+_STYLES = {MET: "green", NOT_MET: "red", "error": "red", "info": "dim"}
+
+
+def show_report(report: Report, level: str) -> None:
+    runs = report.runs
+    sets = ", ".join(dict.fromkeys(f"{run.dataset}: {run.documents:,} documents" for run in runs))
+    _show_figures(sets, {run.tool: run.privacy.figures for run in runs})
+    for run in runs:
+        tokens, spans = run.tokens[level], run.spans[level]
+        beta = f"F{run.beta:g}"
+        rows = [(kind, *_shares(tokens, kind), *_shares(spans, kind)) for kind in tokens.by_type]
+        _show(
+            f"{run.tool}, {level} level",
+            ("Type", "Token P", "R", beta, "Span P", "R", beta),
+            [*rows, ("All", *_shares(tokens, None), *_shares(spans, None))],
+        )
+        if notes := [note for note in run.labels if note.severity != "info"]:
+            _show(
+                f"{run.tool}: labels to check (--map LABEL=TYPE overrides)",
+                ("Severity", "Label", "Scored as", "Tokens", "Why"),
+                [(_styled(n.severity), n.label, n.kind, str(n.tokens), n.reason) for n in notes],
+            )
+
+
+def show_roundtrip(report: RoundTrip) -> None:
+    figures = {lang: result.figures for lang, result in report.languages.items()}
+    _show_figures(f"{report.dataset} through {report.model}", figures)
+    for lang, result in report.languages.items():
+        outcomes = ", ".join(f"{count} {outcome}" for outcome, count in result.outcomes.items()) or "none"
+        counts = f"{result.documents} documents, {result.replies} replies. Placeholders: {outcomes}."
+        Console().print(Text(" ".join((f"{lang}: {counts}", f"The model altered {result.altered}.", *result.notes))))
+
+
+def show_labels() -> None:
+    rows = [(branch, kind, ", ".join(aliases)) for branch, kind, aliases in labels.hierarchy()]
+    _show("The hierarchy", ("Branch", "Type", "Aliases"), rows)
+    coverage = [(name, ", ".join(kinds), ", ".join(found) or "none") for name, kinds, found in labels.hipaa_coverage()]
+    _show("HIPAA's 18 identifiers", ("Identifier", "In the hierarchy", "Detected by nymgate"), coverage)
+
+
+def _show_figures(heading: str, columns: Mapping[str, Mapping[str, Figure]]) -> None:
+    rows = [
+        (title(name), threshold(first), *(_cell(figures[name]) for figures in columns.values()))
+        for name, first in next(iter(columns.values())).items()
+    ]
+    _show(f"{heading}; 95% intervals", ("Figure", "Threshold", *columns), rows)
+
+
+def _cell(figure: Figure) -> Text:
+    if figure.value is None:
+        return Text("nothing to score", "dim")
+    return Text.assemble(measured(figure), f"\n{figure.count:,} of {figure.total:,} ", _styled(figure.verdict or ""))
+
+
+def _styled(word: str) -> Text:
+    return Text(word, _STYLES.get(word, "yellow"))
+
+
+def _shares(scores: Scores, kind: str | None) -> list[str]:
+    score = scores.overall if kind is None else scores.by_type[kind]
+    return [percent(score.precision), percent(score.recall), percent(score.f_beta)]
+
+
+def _show(heading: str, columns: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> None:
+    table = Table(title=_plain(heading), title_justify="left", box=box.SIMPLE_HEAD, min_width=min(len(heading), 78))
+    for column in columns:
+        table.add_column(_plain(column), overflow="fold")
+    for row in rows:
+        table.add_row(*(cell if isinstance(cell, Text) else _plain(cell) for cell in row))
+    Console().print(table)
+
+
+def _plain(text: str) -> Text:
+    """Labels and file names are the user's: neither Rich's markup nor a terminal's escapes may act in them."""
+    return Text("".join(character if character.isprintable() else "?" for character in text))
