@@ -8,15 +8,15 @@ from collections.abc import Iterator
 
 from nymgate.types import STRICT_KINDS, Span
 
-from . import addresses, codes, credentials, dates, digits, fields, network, organisations, people, references
+from . import accounts, addresses, codes, credentials, dates, digits, fields, network, organisations, people, records, references
 from .page import Page
 
 __all__ = ["Rules"]
 
 # The most certain first: of two equal spans, the first gives the kind.
-_FINDERS = (credentials.find, network.find, codes.find, digits.find, fields.find, digits.find_in_words, addresses.find)
+_FINDERS = (credentials.find, network.find, accounts.find, codes.find, digits.find, fields.find, digits.find_in_words, addresses.find)
 # These ask whether the finders above saw personal data nearby.
-_LATER_FINDERS = (organisations.find, people.find, references.find, dates.find)
+_LATER_FINDERS = (organisations.find, people.find, records.find, references.find, dates.find)
 
 
 class Rules:

@@ -47,7 +47,7 @@ _LIVES = re.compile(r"(?i)(?:\b(?:at|of|to|from)|address\W{0,4}|,)\s\Z")
 def _is_british(page: Page, match: re.Match[str]) -> bool:
     if match["postal"]:
         return not re.match(r"\d+ (?:Jan|Feb|March|April|May|June|July|Aug|Sept|Oct|Nov|Dec)\w* (?![A-Z])", match[0])
-    if not match["flat"] and (not match[0][0].isdigit() or re.match(r"(?:1[89]|20)\d\d|10 Downing|221[Bb] ", match[0])):
+    if not match["flat"] and (not match[0][0].isdigit() or re.match(r"(?:1[89]|20)\d\d|1[01] Downing|221[Bb] ", match[0])):
         return False
     if (match["street"] or match["place"] or "a").islower():
         return False

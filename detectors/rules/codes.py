@@ -61,7 +61,7 @@ SHAPES = (
     Shape(
         "passport",
         "PASSPORT",
-        re.compile(r"(?<![\w.,-])(?<!\d )(?:\d\d \d\d (?:№ ?)?\d{6}|\d{4} \d{6}(?=,? выдан))(?![\w-]| \d{3})"),
+        re.compile(r"(?<![\w.,-])(?:(?<!\d )|(?<=\.\d{4} ))(?:\d\d \d\d (?:№ ?)?\d{6}|\d{4} \d{6})(?![\w-]| \d{3})"),
         lambda page, match: page.is_russian(match.start()) and not _near("LICENCE", reach=40)(page, match),
     ),
     Shape("division code", "PASSPORT", re.compile(r"(?<![\w-])\d{3}-\d{3}(?![\w-])"), _near("PASSPORT", reach=160)),
@@ -84,6 +84,7 @@ SHAPES = (
         "ACCOUNT",
         re.compile(r"(?<![\w-])(?:\d\d-\d\d-\d\d[ ,/]{1,3}\d{8}|\d{8}[ ,/]{1,3}\d\d-\d\d-\d\d)(?![\w-])"),
     ),
+    Shape("part of a card", "CARD", re.compile(r"\b[2-6]\d{3} ?(?:\d\d)?[*xX•]{2}[*xX• ]{2,9}\d{4}\b")),
     Shape("VIN", "VIN", re.compile(r"\b[A-HJ-NPR-Z0-9]{13}\d{4}\b"), _is_vin),
     Shape(
         "Russian plate",

@@ -48,6 +48,10 @@ def _is_random(value: str) -> bool:
     return bool(re.search(r"\d", value) and re.search(r"[^\W\d]", value)) or humps > len(value) / 5
 
 
+def _is_strong(value: str) -> bool:
+    return len(value) > 7 and all(re.search(kind, value) for kind in ("[a-z]", "[A-Z]", r"\d")) and "::" not in value
+
+
 def _has_literal(page: Page, match: re.Match[str]) -> bool:
     return _is_literal(match["value"])
 
@@ -105,8 +109,8 @@ _QUALIFIER = r"(?:[_-]?(?i:key|hash|value|base|prod|dev|confirm(?:ation)?|\d))?"
 _SECRET = re.compile(
     rf"""{_QUALIFIER}(?P<context>(?:,?[ ][^\W\d_][^\W\d]{{0,14}}+(?:-[^\W\d]{{1,8}})?(?=[ :,])){{0,5}}?)
     (?:(?P<sign>(?::[ ]str[ ](?==))?{ASSIGNMENT}(?:\r?\n[ ]{{0,8}})?)|[ ])
-    (?:\\?(?P<quote>["'`])(?P<quoted>[^\n]{{1,4000}}?)\\?(?P=quote)|[«“](?P<cited>[^\n»”]{{1,80}})[»”]
-       |(?(context)(?(sign)|(?=[^\s]{{0,30}}[\d!\#$%&*@_])))(?P<bare>[^\s"'`<,;]++(?:[,;][^\s"'`<,;=]++(?!=))*+))""",
+    (?:(?:[\w:.]{{3,20}}(?:make|hash|encode)\()?\\?(?P<quote>["'`])(?P<quoted>[^\n]{{1,4000}}?)\\?(?P=quote)|[«“](?P<cited>[^\n»”]{{1,80}})[»”]
+       |\(?(?(sign)|(?=[^\s]{{0,30}}[\d!\#$%&*@_]|\w+[.,]))(?P<bare>[^\s"'`<,;]++(?:[,;][^\s"'`<,;=]++(?!=))*+))""",
     re.VERBOSE,
 )
 _LINE_END = re.compile(r"[ \t]*(?:\r?\n|\Z|#|<)")
@@ -116,7 +120,8 @@ def read_secret(page: Page, field: Field) -> Iterator[Span]:
     """The password or token after its label."""
     if field.is_cell:
         value = page.text[field.start : field.end]
-        if _is_literal(value) and " " not in value and len(value) >= (4 if field.topic == "password" else 12):
+        fits = len(value) >= 4 if field.topic == "password" else len(value) >= 12 and _is_random(value)
+        if fits and _is_literal(value) and " " not in value and not _EXPRESSION.fullmatch(value):
             yield Span(field.start, field.end, "SECRET", "column")
         return
     match = _SECRET.match(page.text, field.start, field.start + 8000)
@@ -138,14 +143,18 @@ def _is_secret(page: Page, field: Field, match: re.Match[str], value: str) -> bo
         return False  # a date, "2nd", "8-значный", an e-mail address
     if match["bare"] and (_EXPRESSION.fullmatch(value) or UNIT.match(page.text, match.start("bare") + len(value))):
         return False
+    if field.label.lower() in ("pass", "wifi") and (match["context"] or (not assigned and not _is_strong(value))):
+        return False  # a verb, a network
     if field.topic == "token":
         return len(value) >= (8 if assigned else 16) and _is_random(value) and " " not in value and "://" not in value
-    if len(value) < 4 or (" " in value and not (match["cited"] or "phrase" in field.label.lower())):
+    if len(value) < 4 or (" " in value and not (match["cited"] or re.search("(?i)phrase|psk", field.label))):
         return False
     if value.isdigit():
         return assigned or (len(value) > 4 and len(match["context"].split()) < 3)
     if _is_random(value) or re.search(r"\w[!#$%&*@]+\w", value):
         return len(value) > 5 or assigned
+    if re.search("(?i)word|слов", field.label) and "pass" not in field.label.lower():
+        return not match["context"] or match["context"].strip() in ("is", "was")
     if not match["bare"]:
         return assigned and not _EXPRESSION.fullmatch(value) or match["context"].strip() in ("is", "was") or bool(match["cited"] and not match["context"])
     # A plain word is a password in a settings file or a form, and a variable in code.
@@ -155,9 +164,21 @@ def _is_secret(page: Page, field: Field, match: re.Match[str], value: str) -> bo
 
 _PIN = re.compile(
     r"""(?P<context>(?:[ ][^\W\d_]{1,12}+){0,4}?)[ \t:=№\#"'`«*(>—–-]{0,8}+
-    (?P<value>[\#*]?(?:\d{1,3}[кkKКвВ]|[A-Z]{1,2}|\d{1,3}[ ]ключ[ ])?\d(?:[ -]?\d){2,9}[\#*A-Z]?|(?=[A-Z]*\d)[A-Z\d]{5,8})(?!\w|[.,:/]\d)""",
+    (?P<value>[\#*]?(?:\d{1,3}[кkKКвВ*]|[A-Z]{1,2}|\d{1,3}[ ]ключ[ ])?\d(?:[ -]?\d){2,9}[\#*A-Z]?|(?=[A-Z]*\d)[A-Z\d]{5,8})(?!\w|[.,:/]\d)""",
     re.VERBOSE,
 )
+
+
+_LOCK = re.compile(
+    r"(?i)\b(?:your|door|gate|safe|lock|cupboard|ipad|phone|alarm|ваш|двер|подъезд|под\.|кв\b|калитк|сейф|смс|sms|сигнал)"
+)
+
+
+def _is_access_code(page: Page, field: Field, match: re.Match[str]) -> bool:
+    """Most codes are an error's or a product's: a lock or a one-time message must be in sight."""
+    before = page.before(field.start - len(field.label), 30)
+    is_other = re.search(r"(?i)(?:error|status|exit|tax|promo|discount|area|postal|\w_|[a-z])\Z|(?:error|status|exit|tax|promo|discount|area) \Z", before)
+    return bool(_LOCK.search(before)) and not is_other and match["context"] in ("", " is", " now") and len(match["value"]) > 3
 
 
 def read_pin(page: Page, field: Field) -> Iterator[Span]:
@@ -166,6 +187,10 @@ def read_pin(page: Page, field: Field) -> Iterator[Span]:
     if not match or UNIT.match(page.text, match.end()):
         return
     if match["context"] and re.fullmatch(r"(?:19|20)\d\d|\d{3}", match["value"]) and match["context"].split()[-1] not in ("is", "was", "to", "обороте", "back", "сзади"):
+        return
+    if field.topic == "code" and not _is_access_code(page, field, match):
+        return
+    if field.label.lower() == "alarm" and not re.fullmatch(r"(?:.* is)?", match["context"]):
         return
     if not (field.label.lower() == "pin" and len(match["value"]) < 4):
         yield Span(*match.span("value"), "SECRET", "label")

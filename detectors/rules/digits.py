@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from nymgate.language.numbers import find_spoken
 from nymgate.types import Span
@@ -12,9 +13,11 @@ from .page import Page
 from .phones import find_phones, is_national_phone
 from .values import UNIT
 
-_RUN = re.compile(r"[0-9](?:[ \n\r./_()·–—-]{0,3}+[0-9]){5,}+")
+_RUN = re.compile(r"[0-9](?:[ \n\r./_()~·–—-]{0,3}+[0-9]){5,}+")
 _NOT_DIGIT = re.compile(r"[^0-9]")
 _GROUP = re.compile(r"[0-9]+")
+# A run may have swallowed the next line's number, a date or an amount.
+_STRETCH = re.compile(r"(?<![0-9.])\d++(?:[ -]\d++(?!\.\d))*+(?!\.\d)")
 # The customary groupings, which are looked for inside a longer run too: a card before its expiry date, a list.
 _CUSTOMARY = re.compile(
     r"""(?<![0-9])(?<![0-9][./-])(?:\d{9,20}|\d{4}(?:[\s-]{1,2}\d{4}){3}|\d{3}[ -]\d{3}[ -]\d{3}[ -]\d\d
@@ -24,6 +27,7 @@ _CUSTOMARY = re.compile(
 _NOT_A_NUMBER = re.compile(
     r"""\d+\.\d+ | (?:[12]?\d?\d\.){3}[12]?\d?\d(?:/\d+)?            # a decimal, an IP address
     | (?:\d\d?[./-]\d\d?[./-](?:19|20)\d\d|(?:19|20)\d\d[./-]\d\d[./-]\d\d)(?:\D.*)?   # starts with a date
+    | \d+[ ]\d+\.\d\d | \d{5,}\s+\d\d?                              # before an amount or the next item
     | (?:(?:19|20)\d\d\D+)+(?:19|20)\d\d | (?:\d+\.\d+[\s-]+)+[\d.]+  # years, decimals""",
     re.VERBOSE | re.DOTALL,
 )
@@ -73,7 +77,7 @@ def find(page: Page) -> Iterator[Span]:
         if span := _identify(page, *run.span()):
             yield span
         else:
-            for part in _CUSTOMARY.finditer(page.text, *run.span()):
+            for part in chain(_STRETCH.finditer(page.text, *run.span()), _CUSTOMARY.finditer(page.text, *run.span())):
                 if part.span() != run.span() and (span := _identify(page, *part.span())):
                     yield span
         if not _is_impersonal(page, run.start()):
@@ -87,7 +91,7 @@ def find_in_words(page: Page) -> Iterator[Span]:
         topic = label.topic if label else ""
         if UNIT.match(page.text, end) or topic == "DOB":
             continue
-        if topic == "pin" and len(digits) >= 3:
+        if topic in ("pin", "code") and len(digits) >= 3:
             yield Span(start, end, "SECRET", "words")
         elif len(digits) >= 6 and topic.isupper() and any(row.kind == topic for row in NUMBERS):
             yield Span(start, end, topic, "words")

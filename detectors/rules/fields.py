@@ -6,10 +6,11 @@ from itertools import chain
 from nymgate.types import Span
 
 from . import tables
+from .accounts import read_username
 from .addresses import read_address, read_postcode
 from .credentials import read_pin, read_secret
 from .dates import read_birth
-from .labelled import read_number, read_username
+from .labelled import read_number
 from .organisations import read_organisation
 from .page import Page
 from .people import read_name
@@ -30,6 +31,7 @@ _READERS: dict[str, tuple[Callable[[Page, Field], Iterator[Span]], ...]] = {
     "password": (read_secret,),
     "token": (read_secret,),
     "pin": (read_pin,),
+    "code": (read_pin,),
     "EMAIL": (),
     "impersonal": (),
 }

@@ -1,4 +1,4 @@
-"""Numbers and user names that nothing but their label makes personal."""
+"""Numbers that nothing but their label makes personal."""
 
 import re
 from collections.abc import Iterator
@@ -6,47 +6,78 @@ from collections.abc import Iterator
 from nymgate.types import Span
 
 from .page import Page
-from .values import ASSIGNMENT, NOBODY, UNIT, Field
+from .values import UNIT, Field
 from .vocabulary import NUMBER_WORD
 
-_FILLER = rf"""{NUMBER_WORD.replace("~", "(?:а|ом|у)?")}|is|was|are|s|code|card|details|ending|ends|in(?=[ ]\d{{4}}\b)|with|reads|pin|n
-    |серия|серии|сер|и|мой|моя|его|ее|у|меня|него|нее|это|такой|был|рф|гражданина|клиента|пациента|сотрудника
-    |работника|получателя|заявителя|ребенка|продавца|покупателя|на(?=[ ]\d{{4}}\b)|нового|старого|образца"""
-_GAP = rf"""(?:[ \t_.,'’"(/:-]{{0,3}}+(?:{_FILLER})(?![^\W\d_])){{0,5}}
-    (?:[ ]\([^()\d\n]{{1,25}}\))?[ \t:=\#№"'`«*(>|—–.\\\]-]{{0,30}}+(?:\r?\n[ \t]{{0,8}}+)?"""
+_NUMBER_WORD = NUMBER_WORD.replace("~", "(?:а|ом|у)?")
+_FILLER = rf"""{_NUMBER_WORD}|is|was|are|s|code|card|details|ending|ends|with|reads|pin|n|(?:in|на)(?=[ ]\d{{4}}\b)
+    |серия|серии|сер|и|мой|моя|его|ее|у|меня|него|нее|это|такой|есть|рф|гражданина|клиента|пациента|сотрудника
+    |работника|получателя|заявителя|ребенка|продавца|покупателя"""
+# "The policy with Admiral is", «полис страхования квартиры №»
+_DETOUR = r"(?P<detour>(?:[ ][^\W\d_]{1,15}+){1,3}(?:[ ]is|[ ]№|:)(?=[ ]))"
+_GAP = rf"""(?:{_DETOUR}|(?:[ \t_.,'’"(/:-]{{0,3}}+(?:{_FILLER})(?![^\W\d_])){{0,5}})
+    (?:[ ]\([^()\d\n]{{1,25}}\))?[ \t:=\#№"'`«*(>—–.\\\]-]{{0,30}}+(?:\|[ ]*+)?(?:\r?\n[ \t]{{0,8}}+)?"""
 _PIECE = r"[^\W_]{1,30}+"
-_CODE = re.compile(
-    rf"""(?P<gap>(?i:{_GAP}))
-    (?P<value>\+?(?:[A-ZА-Я]{{1,4}}(?:-[А-Я]{{2}})?[ ](?:№[ ]?)?(?=\d\d))?
-        {_PIECE}(?:[-/._:]{_PIECE}){{0,7}}+
-        (?:(?<![\w/-]{{8}})(?:[ ]№)?(?:[ ]{{1,2}}|(?<=\d{{3}})\r?\n(?=\d{{3}}))(?:\d{{2,}}+(?:-\d++){{0,3}}+|\d(?=[ ]\d\b|[,;]|\.?$))
-            (?![.,/:]\d|\w|[ ](?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|янв|фев|мар|апр|ма[яй]|июн|июл|авг|сен|окт|ноя|дек))){{0,9}}+
-        (?:(?<=\d)[ ](?:[B-D]|(?<=[A-Za-z]{{2}}\d\d[ ])[A-Za-z]{{3}})\b)?
-    )(?![\w(@])""",
-    re.VERBOSE,
-)
-_NUMBERED = re.compile(rf"(?i)(?:{NUMBER_WORD.replace('~', '')}|ending|ends)")
+_MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|янв|фев|мар|апр|ма[яй]|июн|июл|авг|сен|окт|ноя|дек"
+_VALUE = rf"""\+?(?:(?:\d\d[ ])?[A-ZА-ЯІ]{{1,4}}(?:-[A-ZА-Я]{{1,4}})?[ ](?:№[ ]?)?(?=\d\d))?      # a series
+    (?=[\w./:-]{{0,16}}\d){_PIECE}(?:[-/._:]{_PIECE}){{0,7}}+
+    (?:(?<![\d/-]{{8}})(?:[ ]№)?(?:[ ]{{1,2}}|(?<=\d{{3}})\r?\n(?=\d{{3}}))                          # more groups
+        (?:\d{{2,}}+(?:-\d++){{0,3}}+|\d(?=[ ]\d\b|[,;]|\.?$)|(?<=[A-Z\d]{{3}}[ ])(?=[A-Z]*\d)[A-Z\d]{{3,5}})
+        (?![.,/:]\d|\w|[ ](?i:{_MONTH}))){{0,9}}+
+    (?:(?<=\d)[ ](?:[B-D]|(?<=[A-Za-z]\d\d[ ])[A-Za-z]{{3}}|(?<=[A-Z]\d{{3}}[ ])[A-Z]{{3}})\b)?"""
+_LABELLED = re.compile(rf"(?P<gap>(?i:{_GAP}))(?P<value>{_VALUE})(?![\w(@])", re.VERBOSE)
+_NEXT = re.compile(r"(?:, | and | и | / )(?P<value>[\w/-]{4,30}+)(?![.,]\d)")
+_NUMBERED = re.compile(rf"(?:^|[\W_]|(?-i:(?<=[a-z])(?=[A-Z]))|(?=[№#]))(?:{_NUMBER_WORD}|ending|ends)(?![a-zа-я])", re.IGNORECASE)
 _NOT_A_CODE = re.compile(
-    r"""\d\d?[./-]\d\d?[./-](?:19|20)\d\d.* | (?:19|20)\d\d-\d\d-\d\d(?:[T ].*)? | \d\d?[./]\d\d[./]\d\d   # dates
-    | (?:19|20)\d\d[/-](?:19|20)?\d\d | \d\d?:\d\d.* | v?\d+(?:\.\d+){1,3}(?::\d+)? | 0x\w+              # versions
-    | [0-9a-f]{8}(?:-[0-9a-f]{4}){3}-\w+ | \d+(?:k|к|m|p|px|ms|s|[kmg]b|st|nd|rd|th|-?[а-я]{1,3})
-    | (?:iso|rfc|sha|aes|utf|cve|гост|win|ora|err|http|int|float|[A-Z]+_\d+\b)[\d -].* | [a-z_.]+[._][a-z]+\d* | \d+-фз""",
+    r"""(?:[^\W\d]+[ ])?(?:\d\d?[./-]\d\d?[./-](?:19|20)\d\d.* | \d\d?[./]\d\d[./]\d\d | \d+\.\d\d?)      # dates, amounts
+    | (?:19|20)\d\d(?:-\d\d-\d\d(?:[T ].*)?|[/-](?:19|20)?\d\d) | \d\d?:\d\d(?!:\d{6}).*
+    | v?\d+(?:\.\d+){1,3}(?::\d+)? | 0x\w+ | [0-9a-f]{8}(?:-[0-9a-f]{4}){3}-\w+                        # versions, UUIDs
+    | \d+(?:k|к|p|px|ms|[kmg]b|st|nd|rd|th|-фз) | (?-i:\d+(?:m|s|-?[а-я]{1,3}))
+    | (?:iso|rfc|sha|aes|utf|cve|гост|win|ora|err|http|int|float|[rg]tx|gbp|usd|eur)[\d -].* | [a-z_.]+[._][a-z]+\d*""",
     re.IGNORECASE | re.VERBOSE,
 )
-_FEWEST_DIGITS = {"CARD": 8, "ACCOUNT": 6, "PHONE": 5, "LICENCE": 6, "PLATE": 1, "VIN": 4, "ID": 4, "REFERENCE": 4}
-_IMPLIED = ("holding", "party", "user")
+_FEWEST_DIGITS = {"CARD": 6, "ACCOUNT": 6, "LICENCE": 6, "VIN": 4, "ID": 4, "REFERENCE": 4}
+_IMPLIED = ("holding", "party", "user", "ref")
+# "Ref" and «договор» are as often a shop's or a payment's. They are a person's straight after one.
+_OWNER = re.compile(r"(?:[A-ZА-Я][a-zа-я]+[,.]? \(?|(?i:\b(?:my|his|her|мо[йяе]\w*|ваш\w*) (?:\w+ ){0,2}))\Z")
 
 
 def read_number(page: Page, field: Field) -> Iterator[Span]:
-    """The number that a label announces, whatever its shape or checksum."""
-    match = _CODE.match(page.text, field.start, field.end)
-    if not match or _NOT_A_CODE.fullmatch(value := match["value"]) or UNIT.match(page.text, match.end()):
+    """The number that a label announces, whatever its shape or checksum, and others like it in a list."""
+    match = _LABELLED.match(page.text, field.start, field.end)
+    if not match or _NOT_A_CODE.fullmatch(match["value"]) or UNIT.match(page.text, match.end()):
         return
-    introduction = page.before(field.start - len(field.label), 8) * (not field.is_cell) + field.label + match["gap"]
-    if _is_number_for(field.topic, value, numbered=bool(_NUMBERED.search(introduction[-len(field.label + match["gap"]) :]) or "номер" in introduction.lower())):
-        is_invoice = field.label.lower().startswith("сч") and (len(value) < 10 or page.text.startswith(" от ", match.end()))
-        if not is_invoice:
-            yield Span(*match.span("value"), "ID" if field.topic in _IMPLIED else field.topic, "label")
+    if not _is_meant(page, field, match):
+        return
+    kind = "ID" if field.topic in _IMPLIED else field.topic
+    outline = _outline(match["value"])
+    while match and _outline(match["value"]) == outline:
+        yield Span(*match.span("value"), kind, "label")
+        match = _NEXT.match(page.text, match.end(), field.end)
+
+
+def _outline(value: str) -> str:
+    return re.sub(r"\d", "0", value)
+
+
+def _is_meant(page: Page, field: Field, match: re.Match[str]) -> bool:
+    value = match["value"]
+    digits = sum(map(str.isdigit, value))
+    before = "" if field.is_cell else page.before(field.start - len(field.label), 40)
+    inner = page.labels_between(field.start, match.start("value") + 1)
+    if any(page.text[label.end : label.end + 1] in (" ", ":") and label.topic != "ref" and (match["detour"] or label.start == match.start("value")) for label in inner):
+        return False  # The next label has its own turn.
+    if match["detour"] and (digits < 7 or value.endswith("000")):
+        return False
+    is_dated = page.text.startswith((" от ", " dated "), match.end())
+    if field.label.lower().startswith("сч") and "лиц" not in before.lower() and (digits < 10 or is_dated):
+        return False  # an invoice
+    if field.topic == "ref":
+        earlier = page.label_before(field.start - len(field.label), 3)
+        is_owned = _OWNER.search(before) and not (earlier and earlier.topic in ("impersonal", "REFERENCE"))
+        return bool(is_owned) and digits >= 5 and not is_dated and not re.search(r"[a-z]|[/-]20\d\d\b", value)
+    numbered = _NUMBERED.search(field.label + match["gap"]) or before.lower().endswith(("номер ", "номером "))
+    return _is_number_for(field.topic, value, numbered=bool(numbered))
 
 
 def _is_number_for(topic: str, value: str, *, numbered: bool) -> bool:
@@ -54,41 +85,14 @@ def _is_number_for(topic: str, value: str, *, numbered: bool) -> bool:
     letters = sum(map(str.isalpha, value))
     if topic == "PLATE":
         return digits > 0 and letters > 1 and 5 <= digits + letters <= 9 and (value.isupper() or digits > 1)
-    if (topic == "PHONE" and letters) or re.search("[a-zа-я]{5}", value) or set(value) <= set("0 -"):
+    if re.search("[a-zа-я]{5}", value) or set(value) <= set("0 -"):
         return False
-    if numbered and topic != "PHONE":
+    if topic == "PHONE":
+        return digits >= 5 and not letters and not value.endswith("000")
+    if numbered:
         return digits >= 3 or (digits == 2 and letters > 2 and value.isupper())
-    if not letters and (value.endswith("00") and digits < 9 and value[0] != "0" and "-" not in value):
-        return False  # a round amount
-    if re.fullmatch(r"(?:19|20)\d\d", value):
-        return False
-    if topic in _IMPLIED:
-        return digits >= (4 if letters else 5)
+    if re.fullmatch(r"[1-9][\d ]{0,6}00|19\d\d|20[0-3]\d", value):
+        return False  # a round amount, a year
+    if letters and value.isupper():
+        return digits >= 4
     return digits >= _FEWEST_DIGITS.get(topic, 5)
-
-
-_ACCOUNT_NAME = r"""(?P<quote>\\?["'`«])?(?P<value>(?:[A-Z]{2,15}\\{1,2})?[A-Za-z][\w.-]{1,38}\w)(?![\w(\[@/]|\.\w|:/)"""
-_USERNAME = re.compile(rf"(?:(?P<sign>{ASSIGNMENT})|(?P<prose>(?:[ ](?:is|was|as|мой|его|ее|у[ ]меня|в[ ]\w+)){{0,2}}[ ]))?{_ACCOUNT_NAME}")
-_CODE_WORD = re.compile(r"(?i)user|name|login|account|self|config|request|args|env|_id\b|^(?:db|my|your|test|svc)_|_(?:app|ro|rw|bot)\b")
-
-
-def read_username(page: Page, field: Field) -> Iterator[Span]:
-    """A user name. In prose it must look like one; in code it must be a literal."""
-    match = _USERNAME.match(page.text, field.start, field.end)
-    if not match or not (field.is_cell or match["sign"] or match["prose"]):
-        return
-    value = match["value"]
-    if value.lower() in NOBODY or _CODE_WORD.search(value) or re.search(r"\.(?:com|org|ru|uk|py|js|php|html|exe)\Z", value):
-        return
-    marked = bool(re.search(r"[a-z][._][a-z]|[A-Za-z]{3}[._]?\d|\\", value))
-    sure = field.topic == "USERNAME"
-    if field.is_cell:
-        found = sure or marked
-    elif sign := match["sign"]:
-        is_variable = not match["quote"] and "=" in sign and (sign != "=" or page.text[match.end() : match.end() + 1] in (",", ")"))
-        alone = re.match(r"""["'`»<,;]|[ \t]*(?:\r?\n|\Z)|[ ]\w+[=:]""", page.text[match.end() : match.end() + 20])
-        found = not is_variable and (marked or bool(alone and value.islower() and (sure or field.label.lower() == "user")))
-    else:
-        found = (marked and (sure or "." not in value or value.islower())) or (sure and value.islower() and not field.label.isascii())
-    if found:
-        yield Span(*match.span("value"), "USERNAME", "label")

@@ -29,18 +29,19 @@ _RUSSIAN_ANCHOR = re.compile(rf"(?:{_COMPANY}|[БАКОЧНГ]УЗ?)(?![А-Яа-
 
 _FORM = r"(?:Ltd|LTD|Limited|LIMITED|LLP|LLC|PLC|[Pp]lc|CIC|Inc|GmbH|NHS[ ](?:Foundation[ ])?Trust)"
 _WORD = r"(?:[A-Z][\w'’&-]{0,30}+|(?:[A-Z]\.){1,3}|St\.|\([A-Z][\w ]{1,20}\))"
-_ENGLISH = re.compile(rf"(?<![\w'’&-]){_WORD}(?:[ ](?:(?:&|and(?=[ ](?:Sons?|Co|Partners)\b))[ ])?{_WORD}){{0,5}}?(?:[ ]Co\.)?,?[ ]{_FORM}\b(?![ ](?i:company|liability|partnership|edition|time)\b)")
+_ENGLISH = re.compile(rf"(?<![\w'’&-]){_WORD}(?:[ ](?:(?:&|and(?=[ ](?:Sons?|Co|Partners)\b))[ ])?{_WORD}){{0,5}}?(?:[ ]Co\.)?,?[ ]{_FORM}\b(?![ ](?i:company|liability|partnership|edition|time)\b)(?<!NOT[ ]LIMITED)")
 _ENGLISH_ANCHOR = re.compile(" (?:Ltd|LTD|Limited|LIMITED|LL[PC]|PLC|[Pp]lc|CIC|Inc|GmbH|NHS)")
 # A capital letter at the start of a sentence is no evidence that the word is part of the name.
 _NOT_THE_NAME = words(
     """a an the my our your their his her this that i i'm we is are was does do did can should has have if when and or but
     so as at by for from in of on to with between re dear hi ask tell email call ring contact invoice pay paid chase
     write draft send remind thank please also then both client customer supplier employer tenant landlord company
-    claimant defendant respondent director ceo md why how what uk private public sole new since agreement"""
+    claimant defendant respondent director ceo md why how what uk private public sole new since agreement owner payer payee copyright"""
 )
 _BANK = re.compile(r"(?i)банк|bank|втб|тинькофф|сбер|barclays|natwest|hsbc|lloyds|santander")
 _PAYMENT = re.compile(r"(?i)\bбик\b|[кр]/сч?\b|корр?\.|\bсчет|\bбанк:|sort code|iban|\bbic\b|swift|account")
 _PUBLIC = re.compile(r"ПАО|ОАО|ФГУП|(?i:публичн|федеральн)|Ф?ГБОУ ВО|.*(?i:plc|inc|llc|gmbh|trust)\Z")
+_VERSUS = re.compile(r" v\.? (?:A )?\Z")
 _CITATION = re.compile(r"[^\n.]{0,70}[\[(](?:1[89]|20)\d\d[\])]")
 
 
@@ -49,9 +50,9 @@ def find(page: Page) -> Iterator[Span]:
     for start, end in _candidates(page):
         name = page.text[start:end]
         around = page.before(start, 100) + page.text[end : end + 100]
-        if _BANK.search(name) and (_PAYMENT.search(around) or not page.has_personal_data(start)):
+        if _BANK.search(name) and (_PAYMENT.search(around) or not page.has_personal_data(start) or "банк" in page.before(start, 40).lower()):
             continue
-        if re.search(r" v\.? ", around) and _CITATION.match(page.text, end):
+        if _VERSUS.search(page.before(start, 40)) or (re.match(r" v\.? ", page.text[end : end + 4]) and _CITATION.match(page.text, end)):
             continue
         # Household names are mostly public companies: the tagger decides, unless a party is evident.
         if not _PUBLIC.match(name) or page.has_personal_data(start) or "party" in page.topics(start - 30, end + 60):

@@ -12,14 +12,19 @@ from .labels import Label, find_labels
 Window = tuple[int, int]
 
 _DIGITS = re.compile(r"[0-9](?:[^0-9]{0,40}+[0-9]++)*+")
+_MISREAD = re.compile(r"[OОЗ](?<=\d.)(?=\d)")  # what a scanner makes of 0 and 3
 _CYRILLIC = re.compile("[а-яА-Я]")
+
+
+def _as_digit(letter: re.Match[str]) -> str:
+    return "3" if letter[0] == "З" else "0"
 
 
 class Page:
     """One text under examination. Its offsets are those of the original."""
 
     def __init__(self, text: str) -> None:
-        self.text = text.replace("ё", "е").replace("Ё", "Е")
+        self.text = _MISREAD.sub(_as_digit, text.replace("ё", "е").replace("Ё", "Е"))
         self.labels = list(find_labels(self.text))
         self._label_ends = [label.end for label in self.labels]
         self.has_russian = bool(_CYRILLIC.search(self.text))

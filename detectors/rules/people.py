@@ -26,7 +26,7 @@ _NOT_A_NAME = BLANKS | words(
     """name names first last surname forename firstname lastname full please enter your my dear hi hello thanks thank
     yes ok okay sorry good i i'm we it is party total date signature address series charfield mapped model user
     имя фамилия отчество фио укажите введите ваше ваша полностью подпись дата должность сторона итого добрый
-    здравствуйте спасибо я мы ооо ао пао зао оао гбуз мбоу"""
+    здравствуйте спасибо это я мы ооо ао пао зао оао гбуз мбоу"""
 )
 
 
@@ -103,7 +103,7 @@ _ADDRESSED = re.compile(r"(?i)(?:\bdear|уважаем\w+|\bип|в лице(?: 
 _SHAPE_ANCHOR = re.compile(r"M(?:rs?|s|iss|x)\.? |Dr\.? |ИП |вич|вн[аыеуо]|ьич|ичн[аыеуо]|[А-Я]\. ?[А-Я]\.")
 _SHAPES = (
     Shape("title", "PERSON", re.compile(rf"\b(?:Mrs?|Ms|Miss|Mx|Dr)\.? (?P<value>(?:[A-Z]\.? ){{0,2}}(?:{_PARTICLE} ){{0,2}}(?=.[a-z'’]){_WORD})")),
-    Shape("patronymic", "PERSON", re.compile(rf"\b(?P<value>(?:{_SURNAME} )?(?!Уважаем|Господ|Граждан)[А-Я][а-я]{{1,15}}+ {_PATRONYMIC}(?: {_SURNAME})?)")),
+    Shape("patronymic", "PERSON", re.compile(rf"\b(?P<value>(?:{_SURNAME} )?(?!Уважаем|Господ|Граждан|Отчеств|Тренер|Директор)[А-Я][а-я]{{1,15}}+ {_PATRONYMIC}(?: {_SURNAME})?)")),
     Shape("initials", "PERSON", re.compile(rf"(?<![\w.])(?P<value>{_SURNAME} {_INITIALS}(?! ?{_SURNAME})|{_INITIALS} ?{_SURNAME})")),
 )
 _PROPRIETOR = Shape(

@@ -8,13 +8,13 @@ from nymgate.types import Span
 from .page import Page
 from .values import UNIT
 
-_GAP = r"[ \n\r.()–-]{0,3}+"
+_GAP = r"[ \n\r.()~–-]{0,3}+"
 _START = r"(?<![A-Za-z0-9_£$€])(?<!\d[.,/:-])"
 _END = r"(?![0-9A-Za-wyz_]|[,:-]\d\d?(?!\d)|-[0-9a-f]{4})"
 _NATIONAL = re.compile(
     rf"""{_START}(?:
-        (?P<russian>[78]{_GAP}(?:9\d\d|[348](?:{_GAP}\d){{2}}|9[ ]\d[ ]\d)(?:{_GAP}\d){{7}})
-      | (?P<british>\(?(?:0|0044{_GAP}(?:0\){_GAP})?|44[ ]?(?=7))(?:[1235789]\d|[ ]7[ ]\d)(?:{_GAP}\d){{8}}
+        (?P<russian>[78]{_GAP}(?:9\d\d|7[047]\d|[348](?:{_GAP}\d){{2}}|9[ ]\d[ ]\d)(?:{_GAP}\d){{7}})
+      | (?P<british>\(?(?:0\)?|0044{_GAP}(?:0\){_GAP})?|44[ ]?(?=7))(?:[1235789]\d|[ ]7[ ]\d)(?:{_GAP}\d){{8}}
             | 01\d{{3,4}}[ ]\d{{4,5}} | 0800[ ]\d{{6}})
       | (?P<local>\(\d{{3,5}}\)[ ]?\d{{1,3}}[ -]?\d\d[ -]?\d\d | [3489]\d\d[ -]\d{{3}}[ -]\d\d[ -]\d\d
             | (?:(?:00)?1[ .-])?[2-9]\d\d(?P<gap>[.-])\d{{3}}(?P=gap)\d{{4}}
@@ -26,7 +26,7 @@ _NATIONAL = re.compile(
 _INTERNATIONAL = re.compile(rf"\d(?:{_GAP}\d){{6,16}}(?!\d)")
 _PLUS = re.compile(r"(?<![\d)+])\(?\+[ (]?\Z")
 _EXTENSION = re.compile(r",? ?\(?(?:доб|вн|ext|extension|x)\.? ?\d{1,5}(?!\w)(?:(?<=\d)\))?", re.IGNORECASE)
-_NOT_A_PHONE = re.compile(r"\d+\.\d+|.*\d\d\.\d\d\.(?:19|20)\d\d.*|\d\d-\d\d-(?:19|20)\d\d .*|\d\d(?: \d{3}){3}")
+_NOT_A_PHONE = re.compile(r"\d+\.\d+|.*\d\.\d+ \d.*|.*\d\d\.\d\d\.(?:19|20)\d\d.*|\d\d-\d\d-(?:19|20)\d\d .*|\d\d(?: \d{3}){3}")
 
 
 def is_national_phone(digits: str) -> bool:

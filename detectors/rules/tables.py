@@ -9,6 +9,7 @@ from .values import PERSONAL_TOPICS, Field
 # The csv module would do, but for the offsets.
 _CELLS = {mark: re.compile(rf"""[ ]*+(?:"((?:[^"]|"")*+)"|'([^']*+)'|([^{mark}]*+))[ \r]*+(?:[{mark}]|\Z)""") for mark in "|\t;,"}
 _LONGEST_HEADER = 2000
+_NOT_A_TITLE = re.compile(r"[=@{]|\d{5}|\w\(|[a-z]{2}\.[a-z]{2}|^(?:from|import|def|return) ")
 _INSERT = re.compile(r"\)\s*+values\s*+(?=\()", re.IGNORECASE)
 _SQL_ROW = re.compile(r"[\s,]*+\(((?:[^()']|'[^']{0,500}+'|\(\)){1,2000}+)\)")
 _NUMBER_COLUMN = re.compile(r"(?i)(?:[ _.]*(?:id|no|number|num|ref|№|#)\.?)?")
@@ -65,7 +66,7 @@ def _split(text: str, mark: str, start: int, end: int) -> list[Window]:
 
 def _header(page: Page, cells: list[Window]) -> list[Column]:
     titles = [page.text[start:end].rpartition(": ")[2] for start, end in cells]
-    if sum(map(bool, titles)) < 2 or any(len(title.split()) > 5 or re.search(r"[=@{]|\d{5}", title) for title in titles):
+    if sum(map(bool, titles)) < 2 or (not titles[-1] and page.text[cells[-1][0] - 1] == ",") or any(len(title.split()) > 5 or _NOT_A_TITLE.search(title) for title in titles):
         return []
     columns = [_column(page, end - len(title), end) for title, (_, end) in zip(titles, cells, strict=True)]
     if not any(column and column[0] in PERSONAL_TOPICS for column in columns):
@@ -78,9 +79,11 @@ def _column(page: Page, start: int, end: int) -> Column:
     if not labels or any(label.topic == "impersonal" for label in labels):
         return None
     label = max(labels, key=lambda label: label.topic.isupper())
+    if label.topic in ("ref", "code"):
+        return None
     title = page.text[start:end]
     rest = (page.text[start : label.start] + page.text[label.end : end]).replace("Номер", "№").replace("номер", "№").strip()
-    if label.topic in ("name", "party", "holding") and not _NUMBER_COLUMN.fullmatch(rest):
+    if label.topic in ("name", "party", "holding", "user") and not _NUMBER_COLUMN.fullmatch(rest):
         return None
     return label.topic, title
 

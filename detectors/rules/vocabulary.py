@@ -22,14 +22,14 @@ LABELS: dict[str, str] = {
         код~ подразделения; код подр; к/п; division code""",
     "LICENCE": """driving licen[cs]e; driver'?s? licen[cs]e; driver NO; licen[cs]e NO; dvla; dl NO;
         водительск~(?: удостоверени~| прав~)?; вод уд~; в/у; ву; права; прав NO""",
-    "PLATE": """plate; number plate; licen[cs]e plate; reg; vrm; vrn; vehicle reg(?:istration)?; car reg(?:istration)?;
+    "PLATE": """plate; number plate; licen[cs]e plate; reg; vrm; vrn; car is; vehicle reg(?:istration)?; car reg(?:istration)?;
         registration (?:mark|plate); госномер~; гос (?:рег )?(?:номер|знак)~; грз; г/н; регистрационн~ знак~;
         номерн~ знак~; номер~ (?:машины|автомобиля|авто|тс)""",
     "VIN": "vin; вин; chassis; номер~ (?:кузова|шасси|двигателя)",
     "IBAN": "iban; ибан",
     "CARD": "cards?; pan; visa; mastercard; amex; maestro; cc NO; карт(?:а|ы|е|у|ой); карточк~",
-    "ACCOUNT": """account; acct; acc; a/c; sort code; s/c; roll NO; счет(?:а|у|е|ом)?; р/сч?; р с; л/сч?; лс;
-        расч~ сч~; лицев~ сч~""",
+    "ACCOUNT": """account; acct; acc; a/c; sort(?: code)?; s/c; roll NO; счет(?:а|у|е|ом)?; р/сч?; р с; л/сч?; лс;
+        расч~ сч~; лицев~(?: сч~)?; сберкнижк~""",
     "PHONE": """phones?; telephone; tel; mobile; mob; cell; cellphone; fax; landline; ddi; direct (?:line|dial); msisdn;
         whatsapp; contact NO; call (?:me|us|him|her|them) (?:on|at); ring (?:me|us|him|her|them) (?:on|at);
         телефон~; тел; моб; мобильн~; сотов~; факс~; ватсап~; вотсап~; звонит[еь]; позвонит[еь]; перезвонит[еь]""",
@@ -39,18 +39,22 @@ LABELS: dict[str, str] = {
         military id; gateway (?:user )?id; home office NO; hospital NO; hosp NO; unit NO; works NO; clock NO;
         personnel NO; personal NO; payroll; medical record; record NO; service NO; prison NO; blue badge; clubcard;
         frequent flyer; council tax NO; your ref(?:erence)?; my ref(?:erence)?; certificate NO; document NO; doc NO;
-        tab NO; emp NO; cust NO; polis; bus pass; railcard; oyster; nectar; pnr;
+        tab NO; emp NO; cust NO; polis; bus pass; railcard; oyster; nectar; pnr; emp; smartcard; gas safe; club NO; collar NO; epaye;
         табельн~; таб NO; таб; полис~; дмс; осаго; каско; военн~ билет~; военник~; свидетельств~ о (?:рождении|браке);
         свидетельств~; св во(?: о рождении)?; удостоверени~; стс; птс; эптс; внж; рвп; вид~ на жительство; иин; пинфл;
         миграционн~ карт~; медкарт~; амб карт~; мед карт~; истори~ болезни; и/б; зачетк~; зачетн~ книжк~; студенческ~;
-        студак~; трудов~ книжк~; личн~ (?:номер|дел)~; больничн~(?: лист~)?; элн; лист~ нетрудоспособности; диплом~;
-        аттестат~; абонемент~; пропуск~; медкнижк~; выплатн~ дел~; кредитн~ договор~; номер~ документа""",
+        студак~; трудов(?:ая|ой|ую)(?: книжк~)?; личн~ (?:номер|дел)~; эмк; ипра; приписн~; повестк~; студ NO;
+        истори[яи] NO; пенсионн~ дел~; актов~ запис~; страховк~; больничн~(?: лист~)?; элн; лист~ нетрудоспособности; диплом~;
+        аттестат~; абонемент~; пропуск~; медкнижк~;
+        выплатн~ дел~; кредитн~ договор~; номер~ документа""",
     # People and their dealings: these name an ID only before a word for "number", or a value that looks like one.
     "holding": """policy; claim; membership; tenancy; mortgage; loan; pension; plan NO; booking; reservation; badge;
         application NO; complaint NO; licen[cs]e; permit; loyalty; registration NO; enrol?lment; prescription; benefit;
-        insurance; meter NO; staff; pass NO; убыт(?:ок|ка|ку); брон[ьи]; бронировани~; заявк~; обращени~;
-        патент~; рецепт~; билет~; сертификат~""",
-    "user": "user; пользовател~; юзер~",
+        insurance; meter NO; plan; deposit NO; assignment NO; franchisee; learner; volunteer NO; donor NO;
+        staff; pass NO; убыт(?:ок|ка|ку); брон[ьи]; бронировани~; заявк~; обращени~;
+        патент~; рецепт~; билет~; сертификат~; кредит; займ~; путевк~; справк[аиу]; талон~""",
+    "ref": "ref; reference; id; договор~; дог; док; шифр",
+    "user": "user; user id; account name; пользовател~; юзер~",
     "party": """patient; customer; client; employee; worker; member; student; pupil; candidate; applicant; tenant;
         landlord; claimant; defendant; borrower; guest; passenger; subscriber; resident; driver; payee; beneficiary;
         policy holder; account holder; card holder; holder; next of kin; emergency contact; contact(?: person)?;
@@ -74,23 +78,25 @@ LABELS: dict[str, str] = {
     "ADDRESS": """address(?: line)?(?: ?[12])?; addr; street(?: address)?; адрес~; прописк~; улица;
         адрес~ (?:регистрации|проживания|доставки|места жительства); мест~ жительства""",
     "postcode": "post code; postal code; zip(?: code)?; почтов~ индекс~; индекс",
-    "DOB": """dob; d o b; date of birth; birth date; birth day; bday; born; birth; was born; dates of birth;
+    "DOB": """dobs?; d o b; b(?=\\. ); род(?=\\.); родивш~; урожд~; date of birth; birth date; birth day; bday; born; birth; was born; dates of birth;
         дат~ рожд~; день рождения; дня рождения; д р; др; г р; год~ рождения; родил(?:ся|ась|ись); рожд; рожден[а]?;
         data rozhdeniya""",
     "USERNAME": """user name; login; logon; log in name; screen name; nick name; nick; gamertag; sam account name;
         логин~; ник; никнейм~; юзернейм~; имя пользователя; учетк~; учетн~ запис~""",
-    "network": """telegram; tg; instagram; insta; ig; skype; snapchat; tiktok; discord; twitter; github; handle;
-        телеграм~; телег[аеу]; тг; инст[аеу]; инстаграм~; скайп~; вк; дискорд~; аккаунт~""",
+    "network": """telegram; tg; instagram; insta; snap; wechat; viber; reddit; steam; posts as; posted by; logged in as;
+        ig; skype; snapchat; tiktok; discord; twitter; github; handle;
+        телеграм~; телег[аеу]; тг; инст[аеу]; инстаграм~; скайп~; вк; дискорд~; вичат~; аккаунт~""",
     "password": """passwords?; passwd; pwd; pw; pass; passphrase; pass code; pgpassword; memorable (?:word|information);
-        security answer; wifi key; psk; парол~; пасс; кодов~ слов~; секретн~ слов~; контрольн~ слов~""",
+        security answer; wifi(?: key)?; psk; парол~; пасс; кодов~ слов~; секретн~ слов~; контрольн~ слов~""",
     "token": """token; secret; api key; access key; secret key; private key; licen[cs]e key; encryption key; auth key;
         signing key; app key; master key; account key; product key; subscription key; session id; sessid; phpsessid;
         jsessionid; credentials?; authorization; токен~; секрет; ключ~""",
     "pin": """pin(?: code)?; cvv2?; cvc2?; cv2; csc; security code; door code; gate code; alarm code; access code;
-        entry code; lock(?: ?box)? code; key safe; keypad; safe code; verification code; auth(?:entication)? code; otp;
+        entry code; lock code; lock box; padlock; alarm; key safe; keypad; safe code; verification code; auth(?:entication)? code; otp;
         one time code; 2fa code; sms code; recovery code; backup code; three digits; digits on the back;
-        пин(?: код~)?; домофон~; код~ (?:от|для) [а-я]+; код~ из (?:смс|sms); смс код~; три цифры;
+        пин(?: код~)?; домофон~; код~ (?:от|для) [а-я]+; код~ из (?:смс|sms); смс код~; три цифры; сигналк~; код~ сзади;
         код~ (?:домофона|двери|сейфа|подъезда|замка|калитки|ворот|доступа|подтверждения|безопасности|сигнализации)""",
+    "code": "code; код(?:ом)?",
     "REFERENCE": """company (?:reg(?:istration)? |registered )?NO; companies house; registered NO; charity NO; vat;
         case NO; огрн; ogrn; окпо; дел[оау] NO; исполнительн~ производств~""",
     # What follows these is nobody's, even if it passes a checksum.
