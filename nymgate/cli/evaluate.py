@@ -9,8 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from nymgate.types import NymgateError
-
 if TYPE_CHECKING:
     from nymgate.evaluation.figures import Figure
     from nymgate.evaluation.scoring import Run
@@ -61,15 +59,7 @@ _fail_on = click.option(
 _TOOLS = "nymgate, one detector's name (rules, tagger), presidio"
 
 
-class _Group(click.Group):
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except NymgateError as error:
-            raise click.ClickException(str(error)) from None
-
-
-@click.group("eval", cls=_Group, context_settings={"show_default": True})
+@click.group("eval", context_settings={"show_default": True})
 def evaluate() -> None:
     """Measure what leaks and what comes back."""
     if missing := [name for name in ("faker", "jinja2") if find_spec(name) is None]:
@@ -164,7 +154,8 @@ def score(
         for number, tool in enumerate(tools or ["nymgate"], 1):
             filled = scorer.tabulate(documents, scoring.predict(documents, tool, **_settings(profile, config)))
             table.write_table(out / ("table.csv" if number == 1 else f"table-{number}.csv"), filled)
-            runs.append(scorer.score(filled, Path(tool).stem, file.name))
+            name = Path(tool).parent.name if Path(tool).stem == file.stem else Path(tool).stem  # presidio/SET.jsonl
+            runs.append(scorer.score(filled, name or tool, file.name))
     _publish(runs, out, level)
     _exit_by(runs[0].privacy.figures.values(), fail_on)
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from nymgate import Span
@@ -36,6 +37,7 @@ def tokenize(text: str, spans: Iterable[Span] = ()) -> tuple[list[str], list[int
     return [match[0] for match in found], [match.start() for match in found]
 
 
+@lru_cache(maxsize=4096)
 def split_tag(tag: str) -> tuple[str, str]:
     """`B-PERSON` gives `("B", "PERSON")`, and `PERSON` gives `("", "PERSON")`."""
     match = _PREFIXED.fullmatch(tag)

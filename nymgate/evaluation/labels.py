@@ -89,7 +89,7 @@ class Mapper:
                 remarks.append(Note("info", label, branch, "the set labels nothing finer", predicted[label]))
         for ours, theirs, counts, severity, reason in (
             (truth, guess, annotated, "info", "labelled, but never predicted"),
-            (guess, truth, predicted, "warning", "predicted, but never labelled: counts as false alarms"),
+            (guess, truth, predicted, "warning", "predicted, but never labelled"),
         ):
             lonely = set(ours.values()) - {OUTSIDE, *theirs.values()}
             remarks += [Note(severity, name, ours[name], reason, counts[name]) for name in ours if ours[name] in lonely]

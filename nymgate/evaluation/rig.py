@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import socket
 import subprocess
 import sys
@@ -149,7 +150,9 @@ def _start_proxy(upstream: str, environment: Mapping[str, str]) -> Iterator[http
     command = [sys.executable, "-m", "nymgate", "serve", "--port", str(port), "--upstream", upstream]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         log = Path(folder, "log")
-        settings = {**os.environ, **environment, "NYMGATE_DATA_DIR": str(Path(folder, "data"))}
+        # A vault and a key of its own, so that the user's are never touched.
+        vault = {"NYMGATE_DATA_DIR": str(Path(folder, "data")), "NYMGATE_VAULT_KEY": secrets.token_hex(32)}
+        settings = {**os.environ, **environment, **vault}
         with (
             log.open("wb") as output,
             subprocess.Popen(command, env=settings, stdout=output, stderr=output) as child,

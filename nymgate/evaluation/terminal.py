@@ -77,12 +77,12 @@ def _shares(scores: Scores, kind: str | None) -> list[str]:
     return [percent(score.precision), percent(score.recall), percent(score.f_beta)]
 
 
-def _show(heading: str, columns: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> None:
+def _show(heading: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     table = Table(title=_plain(heading), title_justify="left", box=box.SIMPLE_HEAD, min_width=min(len(heading), 78))
     for column in columns:
         table.add_column(_plain(column), overflow="fold")
     for row in rows:
-        table.add_row(*(cell if isinstance(cell, Text) else _plain(cell) for cell in row))
+        table.add_row(*(cell if isinstance(cell, Text) else _plain(str(cell)) for cell in row))
     Console().print(table)
 
 

@@ -1,16 +1,17 @@
 import json
+import sys
 from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
 
-from nymgate.cli import evaluate as module
+from nymgate.cli import main
 from nymgate.evaluation.formats import read_documents, write_documents
 from tests.evaluation.marked import parse
 
 
 def run(line):
-    return CliRunner().invoke(module.evaluate, line.split())
+    return CliRunner().invoke(main, ["eval", *line.split()])
 
 
 def report(folder):
@@ -69,7 +70,7 @@ def test_compare(tmp_path):
     run("score set.jsonl --out new --tool perfect.jsonl")
     assert run("compare old new --out both").exit_code == 0
     leaking = {r["tool"]: r["privacy"]["figures"]["leaking_documents"]["count"] for r in report(tmp_path / "both")}
-    assert leaking == {"old set": 5, "new perfect": 0}
+    assert leaking == {"old half": 5, "new perfect": 0}
 
 
 def test_table_keeps_generated_and_public_apart():
@@ -107,5 +108,5 @@ def test_labels():
 
 
 def test_a_missing_extra_is_named(monkeypatch):
-    monkeypatch.setattr(module, "find_spec", lambda name: None)
+    monkeypatch.setattr(sys.modules["nymgate.cli.evaluate"], "find_spec", lambda name: None)
     assert "nymgate[eval]" in run("labels").output

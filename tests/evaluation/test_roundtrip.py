@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from click.testing import CliRunner
 
-from nymgate.cli.evaluate import evaluate
+from nymgate.cli import main
 
 
 class Model(BaseHTTPRequestHandler):
@@ -42,14 +42,14 @@ def test_round_trip_resumes_after_a_failure(model, tmp_path, monkeypatch):
     monkeypatch.setenv("MODEL_KEY", "k-1")
     rows = [{"lang": lang, "text": "mail: ada@post.example", "entities": []} for lang in ("en", "ru")]
     (tmp_path / "set.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    line = f"roundtrip set.jsonl --out out --model m --upstream http://127.0.0.1:{model.server_port}/v1"
+    line = f"eval roundtrip set.jsonl --out out --model m --upstream http://127.0.0.1:{model.server_port}/v1"
     arguments = [*line.split(), "--api-key-env", "MODEL_KEY"]
 
-    assert "answered with status 500" in CliRunner().invoke(evaluate, arguments).output
+    assert "answered with status 500" in CliRunner().invoke(main, arguments).output
     with (tmp_path / "out" / "exchanges.jsonl").open("a") as journal:
         journal.write('{"key": "cut sho')
     for _ in range(2):
-        assert CliRunner().invoke(evaluate, arguments).exit_code == 0
+        assert CliRunner().invoke(main, arguments).exit_code == 0
         assert len(model.prompts) == 5
 
     assert model.keys == {"Bearer k-1"}
