@@ -6,15 +6,36 @@ repetition in them is bounded or possessive, so time is linear in the text.
 
 from collections.abc import Iterator
 
+from nymgate.detectors.rules import (
+    accounts,
+    addresses,
+    codes,
+    credentials,
+    dates,
+    digits,
+    fields,
+    network,
+    organisations,
+    people,
+    records,
+    references,
+)
+from nymgate.detectors.rules.page import Page
 from nymgate.types import STRICT_KINDS, Span
-
-from . import accounts, addresses, codes, credentials, dates, digits, fields, network, organisations, people, records, references
-from .page import Page
 
 __all__ = ["Rules"]
 
 # The most certain first: of two equal spans, the first gives the kind.
-_FINDERS = (credentials.find, network.find, accounts.find, codes.find, digits.find, fields.find, digits.find_in_words, addresses.find)
+_FINDERS = (
+    credentials.find,
+    network.find,
+    accounts.find,
+    codes.find,
+    fields.find,
+    digits.find,
+    digits.find_in_words,
+    addresses.find,
+)
 # These ask whether the finders above saw personal data nearby.
 _LATER_FINDERS = (organisations.find, people.find, records.find, references.find, dates.find)
 
@@ -28,4 +49,4 @@ class Rules:
         spans = [span for find in _FINDERS for span in find(page)]
         page.personal_data = sorted(span.start for span in spans if span.kind not in STRICT_KINDS)
         spans += (span for find in _LATER_FINDERS for span in find(page))
-        return iter(dict.fromkeys(spans))
+        return iter(dict.fromkeys(sorted(spans, key=lambda span: span.kind == "ID")))  # Any other kind says more.

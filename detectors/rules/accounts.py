@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from nymgate.detectors.rules.page import Page
+from nymgate.detectors.rules.shapes import Shape, find_shapes
+from nymgate.detectors.rules.values import ASSIGNMENT, NOBODY, Field, words
 from nymgate.types import Span
-
-from .page import Page, Shape
-from .values import ASSIGNMENT, NOBODY, Field, words
 
 _NAME = r"(?P<value>[A-Za-z][\w.-]{1,30}\w)"
 _CODE_WORD = re.compile(
     r"""user|name|login|account|self|config|request|args|_id\b|^(?:db|my|your|test|svc|app|ci)[_.-]
-    |[_-](?:app|ro|rw|bot|svc|service|api|db|prod|reader|writer|admin|agent|runner)\b|\.(?:com|org|net|ru|uk|io|py|js|php|html|exe)\Z""",
+    |[_-](?:app|ro|rw|bot|svc|service|api|db|prod|reader|writer|admin|agent|runner)\b
+    |\.(?:com|org|net|ru|uk|io|py|js|php|html|exe)\Z""",
     re.IGNORECASE | re.VERBOSE,
 )
 
@@ -24,9 +25,7 @@ def _names_someone(page: Page, match: re.Match[str]) -> bool:
     return _is_someone(match["value"])
 
 
-_HANDLE = re.compile(
-    r"(?<![\w@/.\\`$%{+-])@[A-Za-z][A-Za-z0-9_]{0,31}+(?:[.-][A-Za-z0-9_]{1,30}+){0,2}+(?![/(@={\w]|: *[\d#]|\{)"
-)
+_HANDLE = r"(?<![\w@/.\\`$%{+-])@[A-Za-z][A-Za-z0-9_]{0,31}+(?:[.-][A-Za-z0-9_]{1,30}+){0,2}+(?![/(@={\w]|: *[\d#])"
 _NOT_HANDLES = words(
     """all here channel everyone team mention mentions user username name handle botfather example generated
     param params return returns throws type typedef see since author deprecated version link code todo brief file note
@@ -36,16 +35,22 @@ _NOT_HANDLES = words(
     contextmanager overload final test transactional autowired component service entity bean inject injectable input
     output controller repository configuration data value column nullable notnull valid async scheduled mock tool
     latest next main master stable beta daily hourly weekly monthly reboot click submit change ts-ignore context
-    state binding published objc escaping mainactor composable login_required interface timestamp fixture jit"""
+    state binding published objc escaping mainactor composable login_required interface timestamp fixture jit
+    end ref cond endcond addtogroup defgroup optional synthesize implementation selector"""
 )
 _CODE_HANDLE = re.compile(
-    r"""[A-Z_]+ | (?:app|pytest|click|functools|router|bot|dp|typing|torch|self|mock|tf)\..* | .*\.(?:com|org|net|ru|uk|io|setter)
+    r"""[A-Z_]+ | (?:app|pytest|click|functools|router|bot|dp|typing|torch|self|mock|tf)\..*
+    | .*\.(?:com|org|net|ru|uk|io|setter)
     | (?:[A-Z][a-z]+){0,3}(?:Mapping|Body|Param|Test|Controller|Method|Application|Variable|Id|Date|Many|One)""",
     re.VERBOSE,
 )
-_DECORATED = re.compile(r"[ \t]*(?:#.*)?\r?\n\s*(?:@|(?:def|async|class|public|private|protected|fun|func|export|void)\b)")
+_DECORATED = re.compile(
+    r"[ \t]*(?:#.*)?\r?\n\s*(?:@|(?:def|async|class|public|private|protected|fun|func|export|void)\b)"
+)
 _CODE_LINE = re.compile(
-    r"(?:\b(?:DECLARE|SELECT|WHERE|EXEC|SET|VALUES|public|private|def|(?i:decorat|annotat|декоратор|аннотаци)\w*)\b[^\n.]*| = |\()\Z"
+    r"""(?:\b(?:DECLARE|SELECT|WHERE|EXEC|SET|VALUES|public|private|def|(?i:decorat|annotat|декоратор|аннотаци)\w*)\b
+    [^\n.]* | [ ]=[ ] | \()\Z""",
+    re.VERBOSE,
 )
 
 
@@ -61,59 +66,66 @@ def _is_handle(page: Page, match: re.Match[str]) -> bool:
     if not before.rpartition("\n")[2].strip() and (_DECORATED.match(after) or after.startswith(" = ")):
         return False
     is_aside = before.endswith(" (") and after.startswith((")", ","))
-    if _CODE_LINE.search(before) and not is_aside or re.match(r" (?:decorator|annotation)", after):
+    if (_CODE_LINE.search(before) and not is_aside) or re.match(r" (?:decorator|annotation)", after):
         return False
     return not _CODE_HANDLE.fullmatch(name)
 
 
-_PROFILE = re.compile(
-    r"""(?<![\w.-])(?:https?://)?(?:(?:www|m|uk|ru)\.)?(?:
+_PROFILE = r"""(?ix)(?<![\w.-])(?:https?://)?(?:(?:www|m|uk|ru)\.)?(?:
         (?:(?:t|telegram|wa|vk|fb|m|paypal|monzo|revolut)\.me | (?:vk|instagram|facebook|fb|twitter|x|calendly)\.com
             | (?:vk|ok)\.ru | behance\.net | linktr\.ee)/(?:profile/|people/|profile\.php\?id=)?
       | linkedin\.com/(?:in|pub)/ | (?:tiktok\.com|youtube\.com|medium\.com|threads\.net)/@ | reddit\.com/u(?:ser)?/
       | hh\.ru/resume/ | bsky\.app/profile/ | habr\.com/(?:ru/)?users/ | strava\.com/athletes/ | snapchat\.com/add/
       | (?:justgiving|gofundme)\.com/(?:page|fundraising|f)/ | avito\.ru/user/ | steamcommunity\.com/(?:id|profiles)/
       | (?:github|gitlab)\.com/(?=[\w-]++(?!/\w))  # a repository is a topic, a bare account is a profile
-    )(?!(?:share|login|home|search|about|help|settings|features|username|user)\b)[\w+@](?:[\w.-]{0,80}\w)?""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_HOME = re.compile(
-    r"""(?:(?<![\w.])/(?:home|Users) | /[Cc]/Users | :[/\\]{1,2}(?:[Uu]sers|Пользователи) | \\homes?)[/\\]{1,2}
-    (?P<value>[^\W\d][\w.-]{0,30}\w(?:[ ][A-ZА-Я]\w+(?=\\))?)""",
-    re.VERBOSE,
+    )(?!(?:share|login|home|search|about|help|settings|features|username|user)\b)[\w+@](?:[\w.-]{0,80}\w)?"""
+_HOME = r"""(?x)(?:(?<![\w.])/(?:home|Users) | /[Cc]/Users | :[/\\]{1,2}(?:[Uu]sers|Пользователи) | \\homes?)[/\\]{1,2}
+    (?P<value>[^\W\d][\w.-]{0,30}\w(?:[ ][A-ZА-Я]\w+(?=\\))?)"""
+# Where logs and commands put a user name: the rule's name, its anchor and its pattern.
+_PLACES = (
+    ("shell prompt", "@", rf"(?<![\w.-]){_NAME}@[\w.-]{{1,60}}+(?::[~/]| ~| MINGW)"),
+    ("ssh", "@", rf"\b(?:ssh|sftp|ProxyJump) (?:-\w \S{{1,60}} ){{0,3}}{_NAME}@"),
+    ("ssh settings", "  User ", rf"(?m)^ +User {_NAME}\r?$"),
+    ("ssh log", "publickey for |password for ", rf"(?:publickey|password) for (?:invalid user )?{_NAME} from "),
+    ("sudo log", "sudo", rf"sudo(?:\[\d+\])?: +{_NAME} : "),
+    ("access log", r" \[\d\d/", rf"\d - {_NAME} \[\d\d/"),
+    ("passwd", ":x:", rf"(?m)^{_NAME}:x:\d{{4,}}:"),
+    ("file owner", "rw[x-]", rf"[d-]rw[rwxst-]{{7}}[.@+]? +\d+ {_NAME} "),
+    ("LDAP", "uid=", rf"\buid=(?:\d{{4,}}\()?{_NAME}(?:,[a-zA-Z]{{2}}=|\))"),
+    ("option", " -(?:-user|[uU])", rf"(?:--user(?:name)?[ =]|mysql(?:dump)? -u ?|psql -U ){_NAME}(?= -|\n|\Z)"),
+    ("to-do owner", r"TODO\(", r"TODO\((?P<value>[a-z][a-z.]{3,30})\)"),
+    ("Reddit", "u/", rf"(?<![^\s(])/?u/{_NAME}(?![\w/])"),
+    ("Discord", r"#\d{4}", r"(?<![\w/.-])(?P<value>[a-z]\w{2,31}#\d{4})\b(?<!issue#\d{4})"),
 )
 
-# Each row is a cheap anchor, and the shape to look for around it.
+
+def _repeats_the_name(page: Page, match: re.Match[str]) -> bool:
+    """Whether the word in brackets is made from the name before it: Ann Rudd (arudd)."""
+    value = match["value"].lower()
+    names = re.findall(r"[A-Z][A-Za-z]{2,}", match["name"])
+    is_made = any(name.lower() in value and len(value) > len(name) for name in names)
+    return is_made and _is_someone(value) and not value.endswith("s") and not all(n.lower() in value for n in names)
+
+
 _SHAPES = (
-    ("@", Shape("handle", "USERNAME", _HANDLE, _is_handle)),
-    (r"\.(?:me|com|ru|app|net|ee)/", Shape("profile link", "USERNAME", _PROFILE)),
-    (r"home[s/\\]|sers[/\\]|атели\\", Shape("home folder", "USERNAME", _HOME, _names_someone)),
-    *(
-        (anchor, Shape(name, "USERNAME", re.compile(pattern), _names_someone))
-        for name, anchor, pattern in (
-            ("shell prompt", "@", rf"(?<![\w.-]){_NAME}@[\w.-]{{1,60}}+(?::[~/]| ~| MINGW)"),
-            ("ssh", "@", rf"\b(?:ssh|sftp|ProxyJump) (?:-\w \S{{1,60}} ){{0,3}}{_NAME}@"),
-            ("ssh settings", "  User ", rf"(?m)^ +User {_NAME}\r?$"),
-            ("ssh log", " for ", rf"(?:publickey|password) for (?:invalid user )?{_NAME} from "),
-            ("sudo log", "sudo", rf"sudo(?:\[\d+\])?: +{_NAME} : "),
-            ("access log", " - ", rf"\d - {_NAME} \[\d\d/"),
-            ("passwd", ":x:", rf"(?m)^{_NAME}:x:\d{{4,}}:"),
-            ("file owner", "rw[x-]", rf"[d-]rw[rwxst-]{{7}}[.@+]? +\d+ {_NAME} "),
-            ("LDAP", "uid=", rf"\buid=(?:\d{{4,}}\()?{_NAME}(?:,[a-zA-Z]{{2}}=|\))"),
-            ("option", "--user|mysql|psql", rf"(?:--user(?:name)?[ =]|(?:mysql|mysqldump) -u ?|psql -U ){_NAME}(?= -|\n|\Z)"),
-            ("to-do owner", r"TODO\(|FIXME\(", r"(?:TODO|FIXME)\((?P<value>[a-z][a-z.]{3,30})\)"),
-            ("Reddit", "u/", rf"(?<![^\s(])/?u/{_NAME}(?![\w/])"),
-            ("Discord", r"#\d{4}", r"(?<![\w/.-])(?P<value>[a-z]\w{2,31}#\d{4})\b(?<!issue#\d{4})"),
-        )
+    Shape("profile link", "USERNAME", r"\.(?i:me|com|ru|app|net|ee)/", _PROFILE, reach=(30, 110)),
+    Shape("home folder", "USERNAME", r"[/\\](?:home|[Uu]sers|Пользователи)", _HOME, _names_someone, reach=(3, 80)),
+    Shape(
+        "after a name",
+        "USERNAME",
+        r" \([a-z][\w.]{3,30}\)",
+        r"\b(?P<name>[A-Z][A-Za-z'-]{1,25},? [A-Z][a-z'-]{1,25}) \((?P<value>[a-z][\w.]{3,30})\)",
+        _repeats_the_name,
+        reach=(55, 0),
     ),
+    Shape("handle", "USERNAME", "@", _HANDLE, _is_handle, reach=(0, 100)),
+    *(Shape(name, "USERNAME", anchor, pattern, _names_someone, (70, 70)) for name, anchor, pattern in _PLACES),
 )
-_ANCHORED = [(re.compile(anchor), shape) for anchor, shape in _SHAPES]
 
 
 def find(page: Page) -> Iterator[Span]:
     """Each user name that needs no label."""
-    for anchor, shape in _ANCHORED:
-        yield from shape.find(page, page.around(anchor, 70, 160))
+    return find_shapes(page, _SHAPES)
 
 
 _LABELLED = re.compile(
@@ -137,7 +149,7 @@ def _is_username(page: Page, field: Field, match: re.Match[str]) -> bool:
     distinctive = bool(_DISTINCTIVE.search(value))
     sure = field.topic == "USERNAME"
     if field.is_cell:
-        return sure or distinctive
+        return sure or (distinctive and value.islower())
     if sign:
         is_variable = "=" in sign and (sign != "=" or page.text.startswith((",", ")"), match.end()))
         if is_variable and not match["quote"]:

@@ -1,8 +1,8 @@
-"""Whether bare digits can be a given number. Each adds the issuer's structure to the check digit."""
+"""Whether a value without its separators can be a given number. Each adds the issuer's structure to the check digit."""
 
 import re
 
-from stdnum import luhn
+from stdnum import iban, luhn
 from stdnum.gb import nhs
 from stdnum.ru import inn
 
@@ -14,6 +14,13 @@ _ACCOUNT = re.compile(r"(?:4[0-7]\d{3}(?:810|643|840|978|156|826)|40[78]\d{5}|42
 def is_card(digits: str) -> bool:
     """A payment card: a known network's prefix and length, and the Luhn digit."""
     return bool(_CARD.fullmatch(digits) and luhn.is_valid(digits))
+
+
+def is_iban(compact: str) -> bool:
+    """An IBAN of any country. A British one is plain enough to need no check digits."""
+    if len(compact) < 15 or sum(map(str.isdigit, compact)) < 10:
+        return False
+    return bool(re.fullmatch(r"GB\d\d[A-Z]{4}\d{14}", compact) or iban.is_valid(compact, check_country=False))
 
 
 def is_snils(digits: str) -> bool:

@@ -1,26 +1,29 @@
 """Identifiers whose shape mixes letters, digits and punctuation."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from stdnum.iso7064 import mod_97_10
-
+from nymgate.detectors.rules.checksums import is_iban
+from nymgate.detectors.rules.page import Page
+from nymgate.detectors.rules.shapes import Shape, find_shapes, near
 from nymgate.types import Span
 
-from .page import Page, Shape
-
+_CAR = re.compile(r"(?i)\b(?:car|van|vehicle|parked|driver|driving|estate|hatchback|saloon|registration|mot)\b")
+_NOT_A_PLATE = re.compile(
+    r"(?i)(?:FY|CY|SS|AW|RS|AM|PM|NO|IN|ON|AT|TO|BY|OF)\d\d.*|.*(?:GBP|USD|EUR|UTC|GMT|BST|CPU|GPU|API|AND|THE|FOR|WAS)"
+)
 _PLATE_LETTER = "[АВЕКМНОРСТУХABEKMHOPCTYX]"
-_IBAN = re.compile(r"\b[A-Za-z]{2}\d\d(?:[\s.-]{0,2}[A-Za-z0-9]){11,30}\b")
-_TRIGGER = re.compile(r"\d\d")
+_SERIES = r"""(?ix)(?<![\w.-])(?P<value>\d\d[ .-]?(?:\d\d|[а-я]{2})?),?\s{1,2}(?:номер|ном\.|№|no?\.?)[\s:]{0,2}
+    (?P<value2>\d(?:[\s.-]?\d){5,6})(?![\w/-])"""
+_SERIES_ANCHOR = r"[нНnN№](?<=\s.)[^\s\d]{0,5}[\s:]{0,2}\d"
+_SIX_DIGITS = "[0-9][0-9]{5}"
+_SORT_CODE = r"\d\d[\s.-]\d\d[\s.-]\d\d"
 
 
-def _near(*topics: str, reach: int = 60) -> Callable[[Page, re.Match[str]], bool]:
-    return lambda page, match: not page.topics(match.start() - reach, match.end() + 25).isdisjoint(topics)
-
-
-def _is_nino(page: Page, match: re.Match[str]) -> bool:
-    """Unallocated prefixes such as QQ are masked too, but lower case needs its label."""
-    return match[0].isupper() or match[0].isalnum() or _near("NINO")(page, match)
+def _is_nino(page: Page, match: re.Match[str]) -> object:
+    """Unallocated prefixes such as QQ are masked too. In lower case it may be words or a hash."""
+    is_plain = match[0].isupper() or (match[0].isalnum() and not re.fullmatch("[0-9a-f]+", match[0]))
+    return is_plain or near("NINO")(page, match)
 
 
 def _is_vin(page: Page, match: re.Match[str]) -> bool:
@@ -28,104 +31,110 @@ def _is_vin(page: Page, match: re.Match[str]) -> bool:
     return sum(map(str.isalpha, match[0])) >= 3 and not re.fullmatch(r"[0-9A-F]+", match[0])
 
 
-def _is_british_plate(page: Page, match: re.Match[str]) -> bool:
-    words = r"(?:FY|CY|SS|AW|RS|AM|PM|NO|IN|ON|AT|TO|BY|OF)\d\d.*|.*(?:GBP|USD|EUR|UTC|GMT|BST|CPU|GPU|API|AND|THE|FOR)"
-    if _near("PLATE")(page, match):
-        return True
-    return match[0].isupper() and not re.fullmatch(words, match[0])
+def _is_british_plate(page: Page, match: re.Match[str]) -> object:
+    is_plain = not _NOT_A_PLATE.fullmatch(match[0])
+    is_a_car = near("PLATE")(page, match) or _CAR.search(page.before(match.start(), 60))
+    return (is_plain or is_a_car) if match[0].isupper() else (is_plain and is_a_car)
 
 
-def _is_russian_plate(page: Page, match: re.Match[str]) -> bool:
+def _is_russian_plate(page: Page, match: re.Match[str]) -> object:
     """«с 100 на 150» has the same shape, and so have many hashes."""
-    if re.fullmatch(r"[а-я] \d+ [а-я]+ \d+|[a-z0-9 ]+", match[0], re.IGNORECASE) and not match[0].isupper():
-        return _near("PLATE")(page, match) or (page.is_russian(match.start()) and " " not in match[0])
-    return not re.fullmatch("[0-9A-F]+", match[0]) or page.is_russian(match.start())
+    if near("PLATE")(page, match):
+        return True
+    if match[0].isupper() and not re.fullmatch("[0-9A-F]+", match[0]):
+        return match[0][-1].isdigit() or page.is_russian(match.start())
+    return page.is_russian(match.start()) and match[0][1] != " "
 
 
-SHAPES = (
-    Shape(
-        "series and number",
-        "LICENCE",
-        _SERIES := re.compile(
-            r"(?i)(?<![\w.-])(?P<value>\d\d ?(?:\d\d|[а-я]{2})?),?\s{1,2}(?:номер|ном\.|№|no?\.?)[ :]{0,2}"
-            r"(?P<value2>\d{3} ?\d{3,4})(?![\w/-])"
-        ),
-        lambda page, match: "LICENCE" in page.topics(match.start() - 40, match.start()),
-    ),
-    Shape(
-        "series and number",
-        "PASSPORT",
-        _SERIES,
-        lambda page, match: _near("PASSPORT")(page, match) or "сери" in page.before(match.start(), 10).lower(),
-    ),
+def _is_licence(page: Page, match: re.Match[str]) -> bool:
+    """A Russian driving licence is written like a passport: the nearer label tells which it is."""
+    labels = page.labels_between(match.start() - 50, match.start())
+    return [label.topic for label in labels if label.topic in ("LICENCE", "PASSPORT")][-1:] == ["LICENCE"]
+
+
+def _is_passport(page: Page, match: re.Match[str]) -> object:
+    return near("PASSPORT")(page, match) or "сери" in page.before(match.start(), 10).lower()
+
+
+def _is_bare_passport(page: Page, match: re.Match[str]) -> bool:
+    label = page.label_before(match.start(), 30)
+    is_another = label and label.topic in ("LICENCE", "INN", "PHONE", "ACCOUNT", "ID", "impersonal")
+    return page.is_russian(match.start()) and not is_another
+
+
+_SHAPES = (
+    Shape("series and number", "LICENCE", _SERIES_ANCHOR, _SERIES, _is_licence),
+    Shape("series and number", "PASSPORT", _SERIES_ANCHOR, _SERIES, _is_passport),
     Shape(
         "passport",
         "PASSPORT",
-        re.compile(r"(?<![\w.,-])(?:(?<!\d )|(?<=\.\d{4} ))(?:\d\d \d\d (?:№ ?)?\d{6}|\d{4} \d{6})(?![\w-]| \d{3})"),
-        lambda page, match: page.is_russian(match.start()) and not _near("LICENCE", reach=40)(page, match),
+        _SIX_DIGITS,
+        r"(?<![\w.,-])(?:(?<!\d )|(?<=\.\d{4} ))\d\d ?\d\d (?:№ ?)?\d{6}(?![\w-]| \d{3})",
+        _is_bare_passport,
     ),
-    Shape("division code", "PASSPORT", re.compile(r"(?<![\w-])\d{3}-\d{3}(?![\w-])"), _near("PASSPORT", reach=160)),
-    Shape("birth certificate", "ID", re.compile(r"\b[IVXLХ1]{1,5} ?- ?[А-Я]{2},? ?(?:№|номер|N)? ?\d{6}\b")),
-    Shape("military ID", "ID", re.compile(r"\b[А-Я]{2} ?(?:№|номер)? ?\d{7}\b"), _near("ID")),
-    Shape("cadastral number", "CADASTRE", re.compile(r"(?<![\d:])\d\d ?: ?\d\d ?: ?\d{6,7} ?: ?\d{1,6}(?!\d)")),
+    Shape("birth certificate", "ID", _SIX_DIGITS, r"\b[IVXLХІ1]{1,5} ?- ?[А-Я]{2},? ?(?:№|номер|N)? ?\d{6}\b"),
+    Shape("military ID", "ID", _SIX_DIGITS, r"\b[А-Я]{2} ?(?:№|номер)? ?\d{7}\b", near("ID")),
+    Shape("cadastral number", "CADASTRE", _SIX_DIGITS, r"(?<![\d:])\d\d ?: ?\d\d ?: ?\d{6,7} ?: ?\d{1,6}(?!\d)"),
     Shape(
-        "NI number",
-        "NINO",
-        re.compile(r"(?i)\b(?![a-f]{2}\d{6}[a-d](?-i:(?<=[a-d])))[a-z]{2}(?:[\s.-]?\d\d){3}[\s.-]?[a-d]\b"),
-        _is_nino,
+        "sort code and account",
+        "ACCOUNT",
+        _SIX_DIGITS,
+        rf"(?<![\w.-])(?:{_SORT_CODE}[\s,./-]{{1,3}}\d{{8}}|\d{{8}}[ ,/]{{1,3}}\d\d-\d\d-\d\d)(?![\w-])",
     ),
     Shape(
         "UK licence",
         "LICENCE",
-        re.compile(r"(?i)\b[a-z][a-z9]{4} ?\d[0156]\d[0-3]\d\d ?[a-z][a-z9] ?\d[a-z]{2}(?: ?\d\d)?\b"),
+        _SIX_DIGITS,
+        r"(?i)\b[a-z][a-z9]{4} ?\d[0156]\d[0-3]\d\d ?[a-z][a-z9] ?\d[a-z]{2}(?: ?\d\d)?\b",
     ),
+    Shape("VIN", "VIN", r"[0-9][0-9]{3}(?<=[A-Z\d]{12})", r"\b[A-HJ-NPR-Z0-9]{13}\d{4}\b", _is_vin),
+    Shape("sort code", "ACCOUNT", "ort[ _]?[Cc]ode|ORT.CODE", rf"(?i)sort.?code\W{{1,4}}(?P<value>{_SORT_CODE})(?!\d)"),
+    Shape("division code", "PASSPORT", r"-\d{3}\b", r"(?<![\w-])\d{3}-\d{3}(?![\w-])", near("PASSPORT", reach=160)),
+    Shape("part of a card", "CARD", r"[*xX•][*xX•] ?\d{4}", r"\b[2-6]\d{3} ?(?:\d\d)?[*xX•]{2}[*xX• ]{2,9}\d{4}\b"),
     Shape(
-        "sort code and account",
-        "ACCOUNT",
-        re.compile(r"(?<![\w-])(?:\d\d-\d\d-\d\d[ ,/]{1,3}\d{8}|\d{8}[ ,/]{1,3}\d\d-\d\d-\d\d)(?![\w-])"),
+        "NI number",
+        "NINO",
+        r"[0-9][\s.-]?[A-Da-d]\b",
+        r"(?i)\b[a-z]{2}(?:[\s.-]?\d){6}[\s.-]?[a-d]\b",
+        _is_nino,
+        reach=(16, 2),
     ),
-    Shape("part of a card", "CARD", re.compile(r"\b[2-6]\d{3} ?(?:\d\d)?[*xX•]{2}[*xX• ]{2,9}\d{4}\b")),
-    Shape("VIN", "VIN", re.compile(r"\b[A-HJ-NPR-Z0-9]{13}\d{4}\b"), _is_vin),
     Shape(
         "Russian plate",
         "PLATE",
-        re.compile(rf"(?i)\b{_PLATE_LETTER} ?\d{{3}} ?{_PLATE_LETTER}{{2}}(?:[ /|]?\d{{2,3}}(?: ?rus)?|(?<=\d..))\b"),
+        rf"[0-9](?<=\d{{3}}) ?(?i:{_PLATE_LETTER}){{2}}(?![^\W\d])",
+        rf"(?i)\b{_PLATE_LETTER} ?\d{{3}} ?{_PLATE_LETTER}{{2}}(?:[ /|]?\d{{2,3}}(?: ?rus)?|(?<=\d..))\b",
         _is_russian_plate,
+        reach=(6, 12),
     ),
     Shape(
         "UK plate",
         "PLATE",
-        re.compile(r"(?i)(?<![\w/+-])[a-hj-pr-y]{2}[0-25-7]\d ?[a-hj-pr-z]{3}(?![\w/+=-])"),
+        r"[0-9](?<=[A-Za-z]\d)\d ?[A-Za-z]{3}\b",
+        r"(?i)(?<![\w/+-])[a-hj-pr-y]{2}[0-25-7]\d ?[a-hj-pr-z]{3}(?![\w/+=-])",
         _is_british_plate,
+        reach=(3, 2),
     ),
 )
+_IBAN_START = re.compile(r"[0-9](?<=\b[A-Za-z]{2}\d)\d(?=(?:[\s.-]{0,2}[A-Za-z0-9]){11})")
+_IBAN_GROUP = re.compile(r"[\s.-]{0,2}([A-Za-z0-9]{1,34}+)")
 
 
 def find(page: Page) -> Iterator[Span]:
     """Each identifier with a shape of its own."""
-    windows = [window for window in page.near_digits if _TRIGGER.search(page.text, *window)]
-    yield from _find_ibans(page, windows)
-    for shape in SHAPES:
-        yield from shape.find(page, windows)
+    if page.near_digits:
+        yield from _find_ibans(page)
+        yield from find_shapes(page, _SHAPES)
 
 
-def _find_ibans(page: Page, windows: list[tuple[int, int]]) -> Iterator[Span]:
-    for position, end in windows:
-        while match := _IBAN.search(page.text, position, end):
-            position = match.start() + 4
-            # The match may have run on into the next words: try each place where it could end.
-            for group in reversed(list(re.finditer(r"\w+", match[0]))):
-                if _is_iban(re.sub(r"\W", "", match[0][: group.end()]).upper()):
-                    position = match.start() + group.end()
-                    yield Span(match.start(), position, "IBAN", "IBAN")
-                    break
-
-
-def _is_iban(compact: str) -> bool:
-    if re.fullmatch(r"GB\d\d[A-Z]{4}\d{14}", compact):
-        return True
-    if len(compact) < 15 or not compact.isascii() or not mod_97_10.is_valid(compact[4:] + compact[:4]):
-        return False
-    from stdnum import iban  # Slow to import, and most texts never need it.
-
-    return bool(iban.is_valid(compact, check_country=False))
+def _find_ibans(page: Page) -> Iterator[Span]:
+    """Words after an IBAN look like more of its groups, so it ends where the checksum says."""
+    for opening in _IBAN_START.finditer(page.text):
+        start = end = opening.start() - 2
+        compact = ""
+        while len(compact) < 34 and (group := _IBAN_GROUP.match(page.text, end)):
+            compact += group[1].upper()
+            end = group.end()
+            if is_iban(compact):
+                yield Span(start, end, "IBAN", "IBAN")
+                break

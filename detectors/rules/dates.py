@@ -2,82 +2,98 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
+from nymgate.detectors.rules.page import Page
+from nymgate.detectors.rules.shapes import Shape, find_shapes
+from nymgate.detectors.rules.values import Field
 from nymgate.types import Span
 
-from .page import Page
-from .values import Field
+EARLIEST_BIRTH = 1915
+"""Anyone born earlier is history."""
 
-_MONTH = r"""(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?
-    |nov(?:ember)?|dec(?:ember)?|(?:январ|феврал|апрел|июн|июл|сентябр|октябр|ноябр|декабр)[яье]|(?:март|август)[ае]?|ма[яйе]
-    |(?<=[ ./-])(?:xi{0,2}|i[xv]|vi{0,3}|i{2,3})(?=[ ./-]\d\d)|янв|февр?|мар|апр|июн|июл|авг|сент?|окт|нояб?|дек)(?![^\W\d])"""
+_MONTH = r"""(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?
+    |oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|(?:январ|феврал|апрел|июн|июл|сентябр|октябр|ноябр|декабр)[яье]
+    |(?:март|август)[ае]?|ма[яйе]|янв|февр?|мар|апр|июн|июл|авг|сент?|окт|нояб?|дек)(?![^\W\d])"""
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])"
-_ORDINAL = rf"[«\"]?{_DAY}[»\"]?(?:st|nd|rd|th|-?го|-?е)?"
+_ORDINAL = rf"""[«"]?{_DAY}[»"]?(?:st|nd|rd|th|-?го|-?е)?"""
 _YEAR = r"(?:1[6-9]|20)\d\d"
-_FULL = rf"""{_DAY}(?P<mark>[./-])[ ]?{_DAY}(?P=mark)[ ]?(?:{_YEAR}|\d\d) | {_YEAR}[./-][01]?\d[./-][0-3]?\d
-    | {_ORDINAL}(?:\s(?:day[ ])?of)?[\s./-]?{_MONTH}(?:\.?,?\s?{_YEAR}(?!\d)|[/-](?:{_YEAR}|\d\d)|[ ]'?[3-9]\d(?![ ][a-zа-я]|:))?
-    | {_MONTH}\.?[ ](?:the[ ])?{_ORDINAL}(?:,?[ ]{_YEAR})? | {_MONTH}\.?,?[ ]{_YEAR}"""
-_END = r"(?![\d]|[./:-]\d{1,3}(?![\d./]))"
-_DATE = re.compile(rf"(?<![\w./])(?=[\d«\"jfmasondяфмаисонд])(?:{_FULL}){_END}", re.IGNORECASE | re.VERBOSE)
-FULL_DATE = re.compile(
-    rf"""(?<![\w./])(?=\d)(?:{_DAY}(?P<mark>[./-]){_DAY}(?P=mark)(?:{_YEAR}|\d\d) | {_YEAR}-[01]\d-[0-3]\d
-    | {_ORDINAL}[ -]{_MONTH}\.?[ -]{_YEAR}){_END}""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_END = r"(?!\d|[./:-]\d{1,3}(?![\d./]))"
+_NUMERIC = rf"{_DAY}(?P<mark>[./-])[ ]?{_DAY}(?P=mark)[ ]?(?:{_YEAR}|\d\d) | {_YEAR}[./-][01]?\d[./-][0-3]?\d"
+_DATE = rf"""(?:{_NUMERIC}
+    | {_ORDINAL}(?:\s(?:day[ ])?of)?[\s./-]?{_MONTH}
+        (?:\.?,?\s?{_YEAR} | [/-](?:{_YEAR}|\d\d) | [ ]'?[3-9]\d(?![ ][a-zа-я]|:))?
+    | {_MONTH}\.?,?[ ](?:{_YEAR} | (?:the[ ])?{_ORDINAL}(?:,?[ ]{_YEAR})?)){_END}"""
+
+FULL_DATE = rf"(?ix)(?<![\w./])(?=\d)(?:{_NUMERIC} | {_ORDINAL}[ -]{_MONTH}\.?[ -]{_YEAR}){_END}"
 """A date with its day, month and year."""
 
-_NUMERAL = r"""(?:(?:twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|one|two|three|four|five|six|seven|eight|nine|ten
-    |eleven|twelve|thir|fif|eigh|oh|first|second|third|nin|twelf|twentie|thirtie|thousand|hundred|and(?=[ ][otfsen]))(?:teen)?(?:th)?
-    |(?:перв|втор|трет|четверт|пят|шест|седьм|восьм|девят|десят|сороков|девяност|двухтысячн|\w{2,7}дцат|\w{3,6}десят)
+_NUMERAL = r"""(?:(?:(?:twen|thir|for|fif|six|seven|eigh|nine)ty|one|two|three|four|five|six|seven|eight|nine|ten
+    |eleven|twelve|thir|fif|eigh|oh|first|second|third|nin|twelf|twentie|thirtie|thousand|hundred
+    |and(?=[ ][otfsen]))(?:teen)?(?:th)?
+    |(?:перв|втор|трет|четверт|пят|шест|седьм|восьм|девят|десят|сороков|девяност|двухтысячн|\w{2,9}дцат|\w{3,6}десят)
         (?:ь|ого|ое|ьего|ье|ый|ой|ом|ий|о)?|сорок|тысяча|тысячи|одна|две|девятьсот)\b"""
-_BIRTH_DATE = rf"""(?:{_FULL} | [0-3]\d[ ]?[01]\d[ ]?(?:19|20)?\d\d | (?:19|20)\d\d[01]\d[0-3]\d)(?:T00:00[\d:.]*Z?)?{_END}
-    | (?:the[ ])?(?:{_NUMERAL}[ -]){{1,2}}(?:of[ ])?{_MONTH}(?:,?[ ]{_YEAR}|(?:,?[ -]{_NUMERAL}){{0,6}})
-    | {_NUMERAL}(?:[ -]{_NUMERAL})?[ ]of[ ]the(?:,?[ -]{_NUMERAL}){{2,5}}
-    | {_MONTH}[ ](?:the[ ])?{_NUMERAL}(?:,?[ -]{_NUMERAL}){{0,5}}(?:,?[ ]{_YEAR})?"""
-_AFTER_LABEL = re.compile(
-    rf"""(?:'s|[ ]?\([^()\n]{{1,20}}\))?(?P<context>(?:,?[ ][^\W\d_]{{1,20}}+\.?){{0,4}}?)[\s:=,"'`*(>|—–.?\\-]{{0,30}}?
-    (?:(?:new[ ])?[\w.]{{4,24}}\(["'])?  # a constructor in code
-    (?:(?P<value>{_BIRTH_DATE})|(?P<year>(?:19|20)\d\d)(?![\d./-]\d|\w))""",
-    re.IGNORECASE | re.VERBOSE,
+_BIRTH_DATE = rf"""(?:{_DATE} | [0-3]\d[ ]?[01]\d[ ]?(?:19|20)?\d\d{_END} | (?:19|20)\d\d[01]\d[0-3]\d{_END}
+        | {_DAY}[ .][ivx]{{1,4}}[ .]\d{{2,4}})(?:T00:00[\d:.]*Z?)?
+    | (?:the[ ])?(?:(?:{_NUMERAL}[ -]){{1,2}}(?:of[ ])?(?:{_MONTH}|(?<=of[ ])the) | {_MONTH}(?:[ ]the)?(?=[ ][a-z]))
+        (?:,?[ -]{_NUMERAL}){{0,6}}(?:,?[ ]{_YEAR})?"""
+_TRAILING_LABEL = re.compile(r"(?i)г[ ./]*р|год\w* рожд\w*|рожд\w*")
+_EVENT = re.compile(r"(?i)day|день|дня|^др$|born|^b$|^род|^birth$")
+_ANOTHER_EVENT = re.compile(r"\b(?:and|but|died|before|after|since|between|until|party|и|но|до|после|умер\w*|с)\b")
+
+_ORDINARY = Shape(
+    "date",
+    "DATE",
+    r"[0-9](?:[0-9]|[./-][0-9]|[a-z]{0,2} [A-Za-zа-я]{3}|(?<=[a-z] .))",
+    rf"""(?ix)(?<![\w./])(?=[\d«"jfmasondяфмаисонд]){_DATE}""",
+    lambda page, match: not re.fullmatch(r"\d\d?\.\d\.\d\d|\d+ may|may \d+", match[0]),
+    reach=(15, 22),
 )
-_BEFORE_LABEL = re.compile(
-    rf"(?<![\w.])(?P<value>{_BIRTH_DATE}|(?:19|20)\d\d)(?:[ ]?(?:года?|г\.?))?[ (]{{0,2}}\Z", re.IGNORECASE | re.VERBOSE
-)
-_TRAILING_LABEL = re.compile(r"(?i)г[ ./]*р|год\w* рожд\w*|рожд\w*|д[ ./]*р|dob|d\.o\.b|date of birth")
-EARLIEST_BIRTH = 1915  # Anyone born earlier is history.
 
 
 def find(page: Page) -> Iterator[Span]:
     """Every date, as an ordinary one."""
-    for match in page.scan(_DATE, page.near_digits):
-        if not re.fullmatch(r"\d\d?\.\d\.\d\d|\d+ may|may \d+", match[0]):
-            yield Span(*match.span(), "DATE", "date")
+    return find_shapes(page, [_ORDINARY])
+
+
+# These two take long to compile, and most texts never need them.
+@cache
+def _after_label() -> re.Pattern[str]:
+    return re.compile(
+        rf"""(?ix)(?:'s|[ ]?\([^()\n]{{1,20}}\))?(?P<context>(?:,?[ ][^\W\d_]{{1,20}}+(?:(?<!\w{{4}})\.)?){{0,4}}?)
+        [\s:=,"'`*(>|—.?\\-]{{0,30}}?(?:(?:new[ ])?[\w.]{{4,24}}\(["'])?  # a constructor in code
+        (?:(?P<value>{_BIRTH_DATE})|(?P<year>(?:19|20)\d\d)(?![./-]\d|\w))"""
+    )
+
+
+@cache
+def _before_label() -> re.Pattern[str]:
+    return re.compile(
+        rf"(?ix)(?<![\w.])(?P<value>{_BIRTH_DATE}|(?:19|20)\d\d)(?:[ ]?(?:года?|г\.?))?[ (]{{0,2}}\Z",
+    )
 
 
 def read_birth(page: Page, field: Field) -> Iterator[Span]:
     """The date on either side of a label such as "born" or «г. р.»."""
-    if not field.is_cell and _TRAILING_LABEL.fullmatch(field.label):
-        label_start = field.start - len(field.label)
-        leads = not field.label.lower().startswith(("г", "рожд")) and page.before(label_start, 1) != "("
-        if not leads and (match := _BEFORE_LABEL.search(page.text, max(0, label_start - 70), label_start)):
-            if _is_recent(match["value"]):
-                yield Span(*match.span("value"), "DOB", "label")
-            return
-    match = _AFTER_LABEL.match(page.text, field.start, field.end)
-    if not match or not _is_recent(match[0]):
+    start = field.start - len(field.label)
+    trails = _TRAILING_LABEL.fullmatch(field.label) or page.text[start - 1 : field.start + 1] == f"({field.label})"
+    if trails and not field.is_cell and (match := _before_label().search(page.text, max(0, start - 70), start)):
+        group = "value"
+    elif (match := _after_label().match(page.text, field.start, field.end)) and _is_the_birth(field, match):
+        group = "value" if match["value"] else "year"
+    else:
         return
+    if all(int(year) >= EARLIEST_BIRTH for year in re.findall(r"\b1\d{3}\b", match[group])):
+        yield Span(*match.span(group), "DOB", "label")
+
+
+def _is_the_birth(field: Field, match: re.Match[str]) -> bool:
     context = match["context"].lower()
-    if re.search(r"\b(?:and|but|died|before|after|since|between|until|party|и|но|до|после|умер\w*|с)\b|\w{4}\.", context):
-        return
-    if field.label.lower() in ("b", "род") and (context or not page.text.startswith(".", field.start)):
-        return
-    is_event = re.search(r"(?i)day|день|дня|^др$|born|^b$|^род|^birth$", field.label)
+    is_event = _EVENT.search(field.label)  # "born in 1962" and "birthday dinner on 3 May" say less than a form does
+    if _ANOTHER_EVENT.search(context) or (context and field.label.lower() in ("b", "род")):
+        return False
     if match["year"]:
-        if not is_event and not context:
-            yield Span(*match.span("year"), "DOB", "label")
-    elif not is_event or len(context.split()) < 3 or re.search(r"\d{4}", match["value"]):
-        yield Span(*match.span("value"), "DOB", "label")
-
-
-def _is_recent(date: str) -> bool:
-    return not any(1000 < int(year) < EARLIEST_BIRTH for year in re.findall(r"\b\d{4}\b", date))
+        return not is_event and not context
+    if match["value"].isalpha():
+        return False  # a bare month
+    return not is_event or len(context.split()) < 3 or bool(re.search(r"\d{4}", match["value"]))

@@ -5,15 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
+from nymgate.detectors.rules import checksums
+from nymgate.detectors.rules.page import Page
+from nymgate.detectors.rules.phones import find_phones, is_national_phone
+from nymgate.detectors.rules.values import UNIT
 from nymgate.language.numbers import find_spoken
 from nymgate.types import Span
 
-from . import checksums
-from .page import Page
-from .phones import find_phones, is_national_phone
-from .values import UNIT
-
-_RUN = re.compile(r"[0-9](?:[ \n\r./_()~·–—-]{0,3}+[0-9]){5,}+")
+_RUN = re.compile(r"[0-9](?:[ \n\r./_()~·—-]{0,3}+[0-9]){5,}+")
 _NOT_DIGIT = re.compile(r"[^0-9]")
 _GROUP = re.compile(r"[0-9]+")
 # A run may have swallowed the next line's number, a date or an amount.
@@ -118,18 +117,28 @@ def _identify(page: Page, start: int, end: int) -> Span | None:
     rows = _BY_LENGTH.get(len(digits))
     if not rows or _GLUED_AFTER.match(page.text, end) or UNIT.match(page.text, end):
         return None
-    label = page.label_before(start, 45)
-    if label and not _SENTENCE_END.search(page.text, label.end, start) and not _NOT_A_NUMBER.fullmatch(written):
-        amount = re.fullmatch(r"\d{1,3}(?: \d{3})+", written) and written.endswith("00")
-        if not amount and any(row.kind == label.topic for row in rows):
-            return Span(start, end, label.topic, "number near its label")
-    if _GLUED_BEFORE.search(page.before(start, 5)) or _is_impersonal(page, start) or len(set(digits)) == 1:
+    if kind := _labelled_kind(page, start, written, digits):
+        return Span(start, end, kind, "number near its label")
+    if _NOT_A_NUMBER.fullmatch(written) or len(set(digits)) == 1:
         return None
-    if _NOT_A_NUMBER.fullmatch(written):
+    if _GLUED_BEFORE.search(page.before(start, 5)) or _is_impersonal(page, start):
         return None
-    return next(
-        (Span(start, end, row.kind, "checksum") for row in rows if _fits(row, page, start, written, digits)), None
-    )
+    kind = next((row.kind for row in rows if _fits(row, page, start, written, digits)), None)
+    return Span(start, end, kind, "checksum") if kind else None
+
+
+def _labelled_kind(page: Page, start: int, written: str, digits: str) -> str | None:
+    labels = page.labels_between(start - 60, start)
+    label = next((label for label in reversed(labels) if label.topic not in ("party", "ref")), None)
+    if not label or start - label.end > 45 or _SENTENCE_END.search(page.text, label.end, start):
+        return None
+    is_split = start - label.end < 4 and re.fullmatch(r"\d+\.\d{3,}", written)
+    if (_NOT_A_NUMBER.fullmatch(written) and not is_split) or re.fullmatch(r"\d{1,3}(?: \d{3})* \d00", written):
+        return None
+    for row in _BY_LENGTH[len(digits)]:
+        if row.kind == label.topic or (label.topic == "ID" and "ID" in row.hints and row.is_valid(digits)):
+            return row.kind
+    return None
 
 
 def _fits(row: Number, page: Page, start: int, written: str, digits: str) -> bool:
@@ -147,7 +156,7 @@ def _fits(row: Number, page: Page, start: int, written: str, digits: str) -> boo
     if not row.hints:
         return True
     timestamp = len(written) == 10 and written[0] == "1"
-    if timestamp or len(groups) > 4 or _IN_CODE.search(page.before(start, 8)):
+    if timestamp or len(groups) > 4 or "(" in written or _IN_CODE.search(page.before(start, 8)):
         return False
     if len(digits) == 10 and page.is_russian(start) != (row.kind == "INN"):
         return False

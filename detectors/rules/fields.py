@@ -3,18 +3,17 @@
 from collections.abc import Callable, Iterator
 from itertools import chain
 
+from nymgate.detectors.rules import tables
+from nymgate.detectors.rules.accounts import read_username
+from nymgate.detectors.rules.addresses import read_address, read_postcode
+from nymgate.detectors.rules.dates import read_birth
+from nymgate.detectors.rules.labelled import read_number
+from nymgate.detectors.rules.organisations import read_organisation
+from nymgate.detectors.rules.page import Page
+from nymgate.detectors.rules.passwords import read_pin, read_secret
+from nymgate.detectors.rules.people import read_name
+from nymgate.detectors.rules.values import Field
 from nymgate.types import Span
-
-from . import tables
-from .accounts import read_username
-from .addresses import read_address, read_postcode
-from .credentials import read_pin, read_secret
-from .dates import read_birth
-from .labelled import read_number
-from .organisations import read_organisation
-from .page import Page
-from .people import read_name
-from .values import Field
 
 _REACH = 200
 _READERS: dict[str, tuple[Callable[[Page, Field], Iterator[Span]], ...]] = {
@@ -41,6 +40,12 @@ _READERS: dict[str, tuple[Callable[[Page, Field], Iterator[Span]], ...]] = {
 def find(page: Page) -> Iterator[Span]:
     """Each value that a label or a column's header announces."""
     inline = (Field(topic, page.text[start:end], end, end + _REACH) for start, end, topic in page.labels)
+    secret = range(0)
     for field in chain(tables.find_fields(page), inline):
+        if field.start in secret:
+            continue  # A long token has no bound, so reading it again for each label inside would be quadratic.
         for read in _READERS.get(field.topic, (read_number,)):
-            yield from read(page, field)
+            for span in read(page, field):
+                if span.kind == "SECRET":
+                    secret = range(span.start, span.end)
+                yield span

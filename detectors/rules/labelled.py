@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterator
 
+from nymgate.detectors.rules.page import Page
+from nymgate.detectors.rules.values import UNIT, Field
+from nymgate.detectors.rules.vocabulary import NUMBER_WORD
 from nymgate.types import Span
 
-from .page import Page
-from .values import UNIT, Field
-from .vocabulary import NUMBER_WORD
-
 _NUMBER_WORD = NUMBER_WORD.replace("~", "(?:а|ом|у)?")
-_FILLER = rf"""{_NUMBER_WORD}|is|was|are|s|code|card|details|ending|ends|with|reads|pin|n|(?:in|на)(?=[ ]\d{{4}}\b)
-    |серия|серии|сер|и|мой|моя|его|ее|у|меня|него|нее|это|такой|есть|рф|гражданина|клиента|пациента|сотрудника
-    |работника|получателя|заявителя|ребенка|продавца|покупателя"""
+_FILLER = rf"""{_NUMBER_WORD}|is|was|are|will|be|s|code|card|details|ending|ends|with|reads|pin|n
+    |(?:in|на)(?=[ ]\d{{4}}\b)|серия|серии|сер|и|мой|моя|его|ее|у|меня|него|нее|это|такой|есть|рф|гражданина|клиента
+    |пациента|сотрудника|работника|получателя|заявителя|ребенка|продавца|покупателя"""
 # "The policy with Admiral is", «полис страхования квартиры №»
 _DETOUR = r"(?P<detour>(?:[ ][^\W\d_]{1,15}+){1,3}(?:[ ]is|[ ]№|:)(?=[ ]))"
 _GAP = rf"""(?:{_DETOUR}|(?:[ \t_.,'’"(/:-]{{0,3}}+(?:{_FILLER})(?![^\W\d_])){{0,5}})
@@ -20,20 +19,21 @@ _GAP = rf"""(?:{_DETOUR}|(?:[ \t_.,'’"(/:-]{{0,3}}+(?:{_FILLER})(?![^\W\d_])){
 _PIECE = r"[^\W_]{1,30}+"
 _MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|янв|фев|мар|апр|ма[яй]|июн|июл|авг|сен|окт|ноя|дек"
 _VALUE = rf"""\+?(?:(?:\d\d[ ])?[A-ZА-ЯІ]{{1,4}}(?:-[A-ZА-Я]{{1,4}})?[ ](?:№[ ]?)?(?=\d\d))?      # a series
-    (?=[\w./:-]{{0,16}}\d){_PIECE}(?:[-/._:]{_PIECE}){{0,7}}+
+    (?=[\w./:-]{{0,16}}\d){_PIECE}(?:(?!(?<=\d{{10}})/\d{{9}}\b)[-/._:]{_PIECE}){{0,7}}+      # but not the KPP after an INN
     (?:(?<![\d/-]{{8}})(?:[ ]№)?(?:[ ]{{1,2}}|(?<=\d{{3}})\r?\n(?=\d{{3}}))                          # more groups
         (?:\d{{2,}}+(?:-\d++){{0,3}}+|\d(?=[ ]\d\b|[,;]|\.?$)|(?<=[A-Z\d]{{3}}[ ])(?=[A-Z]*\d)[A-Z\d]{{3,5}})
         (?![.,/:]\d|\w|[ ](?i:{_MONTH}))){{0,9}}+
     (?:(?<=\d)[ ](?:[B-D]|(?<=[A-Za-z]\d\d[ ])[A-Za-z]{{3}}|(?<=[A-Z]\d{{3}}[ ])[A-Z]{{3}})\b)?"""
 _LABELLED = re.compile(rf"(?P<gap>(?i:{_GAP}))(?P<value>{_VALUE})(?![\w(@])", re.VERBOSE)
 _NEXT = re.compile(r"(?:, | and | и | / )(?P<value>[\w/-]{4,30}+)(?![.,]\d)")
-_NUMBERED = re.compile(rf"(?:^|[\W_]|(?-i:(?<=[a-z])(?=[A-Z]))|(?=[№#]))(?:{_NUMBER_WORD}|ending|ends)(?![a-zа-я])", re.IGNORECASE)
+_NUMBERED = re.compile(rf"(?i)(?:^|[\W_]|(?-i:(?<=[a-z])(?=[A-Z]))|(?=[№#]))(?:{_NUMBER_WORD}|ending|ends)(?![a-zа-я])")
 _NOT_A_CODE = re.compile(
-    r"""(?:[^\W\d]+[ ])?(?:\d\d?[./-]\d\d?[./-](?:19|20)\d\d.* | \d\d?[./]\d\d[./]\d\d | \d+\.\d\d?)      # dates, amounts
+    r"""(?:[^\W\d]+[ ])?(?:\d\d?[./-]\d\d?[./-](?:19|20)\d\d.* | \d\d?[./]\d\d[./]\d\d | \d+\.\d\d?)   # dates
     | (?:19|20)\d\d(?:-\d\d-\d\d(?:[T ].*)?|[/-](?:19|20)?\d\d) | \d\d?:\d\d(?!:\d{6}).*
     | v?\d+(?:\.\d+){1,3}(?::\d+)? | 0x\w+ | [0-9a-f]{8}(?:-[0-9a-f]{4}){3}-\w+                        # versions, UUIDs
     | \d+(?:k|к|p|px|ms|[kmg]b|st|nd|rd|th|-фз) | (?-i:\d+(?:m|s|-?[а-я]{1,3}))
-    | (?:iso|rfc|sha|aes|utf|cve|гост|win|ora|err|http|int|float|[rg]tx|gbp|usd|eur)[\d -].* | [a-z_.]+[._][a-z]+\d*""",
+    | (?:iso|rfc|sha|aes|utf|cve|гост|win|ora|err|http|int|float|[rg]tx|gbp|usd|eur)[\d -].*
+    | [a-z_.]+[._][a-z]+\d*""",
     re.IGNORECASE | re.VERBOSE,
 )
 _FEWEST_DIGITS = {"CARD": 6, "ACCOUNT": 6, "LICENCE": 6, "VIN": 4, "ID": 4, "REFERENCE": 4}
@@ -64,10 +64,11 @@ def _is_meant(page: Page, field: Field, match: re.Match[str]) -> bool:
     value = match["value"]
     digits = sum(map(str.isdigit, value))
     before = "" if field.is_cell else page.before(field.start - len(field.label), 40)
-    inner = page.labels_between(field.start, match.start("value") + 1)
-    if any(page.text[label.end : label.end + 1] in (" ", ":") and label.topic != "ref" and (match["detour"] or label.start == match.start("value")) for label in inner):
-        return False  # The next label has its own turn.
-    if match["detour"] and (digits < 7 or value.endswith("000")):
+    for label in page.labels_between(field.start, match.start("value") + 1):
+        is_stronger = match["detour"] and label.topic not in _IMPLIED and label.topic != field.topic
+        if page.text.startswith((" ", ":"), label.end) and (is_stronger or label.start == match.start("value")):
+            return False  # That label has its own turn.
+    if match["detour"] and (digits < (7 if field.topic in _IMPLIED else 6) or value.endswith("000")):
         return False
     is_dated = page.text.startswith((" от ", " dated "), match.end())
     if field.label.lower().startswith("сч") and "лиц" not in before.lower() and (digits < 10 or is_dated):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from .vocabulary import LABELS, NUMBER_WORD
+from nymgate.detectors.rules.vocabulary import LABELS, NUMBER_WORD
 
 # A word also starts at the hump of a camelCase key. The group is its first three letters.
 _WORD = re.compile(
@@ -34,9 +34,10 @@ _ENTRIES = _index()
 
 
 @cache
-def _patterns(prefix: str) -> list[tuple[re.Pattern[str], str]]:
-    """Compiled on first use: compiling all of them would double the time to import."""
-    return [(re.compile(_expand(entry) + _WORD_END, re.IGNORECASE), topic) for entry, topic in _ENTRIES[prefix]]
+def _pattern(prefix: str) -> re.Pattern[str]:
+    """Tries every entry at once: group n ends where entry n does. Compiled on first use, to keep the import quick."""
+    entries = [_expand(entry) + _WORD_END for entry, _ in _ENTRIES[prefix]]
+    return re.compile("".join(f"(?:(?=({entry})))?" for entry in entries), re.IGNORECASE)
 
 
 def _expand(entry: str) -> str:
@@ -50,10 +51,8 @@ def find_labels(text: str) -> Iterator[Label]:
     for word in _WORD.finditer(text):
         prefix = word[word.lastindex or 0].lower()
         if prefix in _ENTRIES and (start := word.start()) >= taken:
-            best = None
-            for pattern, topic in _patterns(prefix):
-                if (match := pattern.match(text, start)) and match.end() > taken:
-                    taken = match.end()
-                    best = Label(start, taken, topic)
-            if best:
-                yield best
+            match = _pattern(prefix).match(text, start)
+            if match and match.lastindex:
+                ends = [end for _, end in match.regs[1:]]
+                taken = max(ends)
+                yield Label(start, taken, _ENTRIES[prefix][ends.index(taken)][1])

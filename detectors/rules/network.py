@@ -4,33 +4,27 @@ import ipaddress
 import re
 from collections.abc import Iterator
 
+from nymgate.detectors.rules.page import Page
+from nymgate.detectors.rules.shapes import Shape, find_shapes
+from nymgate.detectors.rules.values import words
 from nymgate.types import Span
 
-from .page import Page, Shape
-from .values import words
-
-_AT = re.compile("@")
-_EMAIL = re.compile(
-    r"""(?:(?<=\\[nrt])|(?<![\w%+\\]))\w[\w.%+'-]{0,63}+
-    @(?:[^\W_][\w-]{0,62}+\.){1,6}(?:xn--\w+|[A-Za-z]{2,24}|рф|рус|РФ)(?![A-Za-z(])""",
-    re.VERBOSE,
-)
+_EMAIL = r"""(?x)(?:(?<=\\[nrt])|(?<![\w%+\\]))\w[\w.%+'-]{0,63}+
+    @(?:[^\W_][\w-]{0,62}+\.){1,6}(?:xn--\w+|[A-Za-z]{2,24}|рф|рус|РФ)(?![A-Za-z(])"""
 _NOT_EMAIL = re.compile(r"git@.*|.*@\dx\.\w+|.*\.(?:png|jpe?g|svg|js|css|service|socket|timer)")
 
 
 def _is_email(page: Page, match: re.Match[str]) -> bool:
-    in_url = re.search(r"://[^\s/@]*\Z|\b(?:ssh|sftp|ProxyJump) \Z", page.before(match.start(), 60))
+    in_url = re.search(r"://[^\s/]*\Z|\b(?:ssh|sftp|ProxyJump) \Z", page.before(match.start(), 60))
     return not in_url and not _NOT_EMAIL.fullmatch(match[0])
 
 
-_SPOKEN_AT = re.compile(r"[ \[(](?:dot|DOT|точка|собака|собачка|at[\])]|AT[\])]|@ ?\w+\.|at \w+\.\w)|@ ")
+_SPOKEN_AT = r"[ \[(](?:dot[ \])]|DOT|точка |соба[чк]|at[\])]|AT[\])]|@ ?\w+\.|at \w+\.\w)|@ "
 _DOT = r"(?:\.|[ ]?[\[(]dot[\])][ ]?|[ ](?:dot|точка)[ ])"
-_SPOKEN_EMAIL = re.compile(
-    rf"""\b(?P<local>[\w-]{{1,40}}+(?:(?:{_DOT}|[ ](?:underscore|подчеркивание)[ ])[\w-]{{1,30}}+){{0,3}})
+_SPOKEN_EMAIL = rf"""(?ix)
+    \b(?P<local>[\w-]{{1,40}}+(?:(?:{_DOT}|[ ](?:underscore|подчеркивание)[ ])[\w-]{{1,30}}+){{0,3}})
     (?P<at>[ ]?[\[(](?:at|собака)[\])][ ]?|[ ](?:at|собака|собачка)[ ]|[ ]@[ ]?|@[ ])
-    (?P<host>(?:[\w-]{{1,40}}+{_DOT}){{1,3}})(?:com|uk|org|net|ru|io|ру|ком)\b""",
-    re.IGNORECASE | re.VERBOSE,
-)
+    (?P<host>(?:[\w-]{{1,40}}+{_DOT}){{1,3}})(?:com|uk|org|net|ru|io|ру|ком)\b"""
 _MAIL_HOST = re.compile(r"(?i)(?:gmail|hotmail|outlook|yahoo|icloud|btinternet|yandex|mail)\.")
 
 
@@ -41,11 +35,9 @@ def _is_spoken_email(page: Page, match: re.Match[str]) -> bool:
     return bool(_MAIL_HOST.match(match["host"]) and re.search(r"[._\d]", match["local"]))
 
 
-_IP_ANCHOR = re.compile(r"\.\d{1,3}\.\d{1,3}\.\d|:[0-9a-fA-F]{0,4}:[0-9a-fA-F]{0,4}:")
-_IP = re.compile(
-    r"(?<![\w.])(?:\d{1,3}\.){3}\d{1,3}(?!\w|\.\d)|(?<![\w:])[23f][0-9a-f]{3}(?::[0-9a-f]{0,4}){2,7}(?<!:)(?![\w:])",
-    re.IGNORECASE,
-)
+_IP_ANCHOR = r"\.\d{1,3}\.\d{1,3}\.\d|:[0-9a-fA-F]{0,4}:[0-9a-fA-F]{0,4}:"
+_IP = r"""(?ix)(?<![\w.])(?:\d{1,3}\.){3}\d{1,3}(?!\w|\.\d)
+    | (?<![\w:])[23f][0-9a-f]{3}(?::[0-9a-f]{0,4}){2,7}(?<!:)(?![\w:])"""
 _VERSION = re.compile(
     r"""(?:version|\bver|\bv|build|release|firmware|driver|section|clause|oid|==|>=|[a-z]/
     |верси\w+|сборк\w+|релиз\w*|пункт\w*|\bп|платформ\w+|1с|окпд2?|оквэд)[ .:="']{0,4}\Z""",
@@ -76,13 +68,12 @@ def _is_personal_ip(page: Page, match: re.Match[str]) -> bool:
 
 
 _SHAPES = (
-    (_AT, Shape("e-mail", "EMAIL", _EMAIL, _is_email)),
-    (_SPOKEN_AT, Shape("e-mail in words", "EMAIL", _SPOKEN_EMAIL, _is_spoken_email)),
-    (_IP_ANCHOR, Shape("IP address", "IP", _IP, _is_personal_ip)),
+    Shape("e-mail", "EMAIL", r"@[\w.-]*+", _EMAIL, _is_email, reach=(65, 1)),
+    Shape("e-mail in words", "EMAIL", _SPOKEN_AT, _SPOKEN_EMAIL, _is_spoken_email, reach=(70, 90)),
+    Shape("IP address", "IP", _IP_ANCHOR, _IP, _is_personal_ip, reach=(6, 40)),
 )
 
 
 def find(page: Page) -> Iterator[Span]:
     """Each e-mail and IP address."""
-    for anchor, shape in _SHAPES:
-        yield from shape.find(page, page.around(anchor, 70, 160))
+    return find_shapes(page, _SHAPES)

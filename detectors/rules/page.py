@@ -2,32 +2,26 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 
-from nymgate.types import Span
-
-from .labels import Label, find_labels
+from nymgate.detectors.rules.labels import Label, find_labels
 
 Window = tuple[int, int]
 
 _DIGITS = re.compile(r"[0-9](?:[^0-9]{0,40}+[0-9]++)*+")
-_MISREAD = re.compile(r"[OОЗ](?<=\d.)(?=\d)")  # what a scanner makes of 0 and 3
 _CYRILLIC = re.compile("[а-яА-Я]")
-
-
-def _as_digit(letter: re.Match[str]) -> str:
-    return "3" if letter[0] == "З" else "0"
+_MISREAD = re.compile(r"[OОЗ](?<=\d.)(?=\d)")  # what a scanner makes of 0 and 3
 
 
 class Page:
-    """One text under examination. Its offsets are those of the original."""
+    """One text under examination, simplified letter for letter, so that its offsets are those of the original."""
 
     def __init__(self, text: str) -> None:
-        self.text = _MISREAD.sub(_as_digit, text.replace("ё", "е").replace("Ё", "Е"))
+        plain = text.replace("ё", "е").replace("Ё", "Е").replace("–", "-")
+        self.text = _MISREAD.sub(lambda letter: "3" if letter[0] == "З" else "0", plain)
+        self.has_russian = not self.text.isascii() and bool(_CYRILLIC.search(self.text))
         self.labels = list(find_labels(self.text))
         self._label_ends = [label.end for label in self.labels]
-        self.has_russian = bool(_CYRILLIC.search(self.text))
         self.near_digits = self.around(_DIGITS, 24, 24)
         self.personal_data: list[int] = []  # where the values found so far start, in order
 
@@ -55,14 +49,14 @@ class Page:
         index = bisect_right(self._label_ends, position) - 1
         return self.labels[index] if index >= 0 and position - self.labels[index].end <= reach else None
 
+    def labels_between(self, start: int, end: int) -> list[Label]:
+        """The labels that start at or after `start` and before `end`."""
+        return self.labels[bisect_left(self.labels, (start,)) : bisect_left(self.labels, (end,))]
+
     def topics(self, start: int, end: int) -> set[str]:
         """The topics of the labels that end between two offsets."""
         ends = self._label_ends
         return {label.topic for label in self.labels[bisect_left(ends, start) : bisect_right(ends, end)]}
-
-    def labels_between(self, start: int, end: int) -> list[Label]:
-        """The labels that start at or after `start` and before `end`."""
-        return self.labels[bisect_left(self.labels, (start,)) : bisect_left(self.labels, (end,))]
 
     def has_personal_data(self, position: int) -> bool:
         """Whether a value was found within a few sentences, which shows that the text is about a party."""
@@ -71,20 +65,3 @@ class Page:
     def is_russian(self, position: int) -> bool:
         """Whether there is Cyrillic near `position`."""
         return self.has_russian and bool(_CYRILLIC.search(self.text, max(0, position - 80), position + 80))
-
-
-@dataclass(frozen=True)
-class Shape:
-    """A value that a pattern describes: the whole match, or each of its groups whose name starts with `value`."""
-
-    name: str
-    kind: str
-    pattern: re.Pattern[str]
-    accepts: Callable[[Page, re.Match[str]], object] = lambda page, match: True
-
-    def find(self, page: Page, windows: Iterable[Window]) -> Iterator[Span]:
-        """Each accepted value inside the windows."""
-        groups: list[str | int] = [name for name in self.pattern.groupindex if name.startswith("value")]
-        for match in page.scan(self.pattern, windows):
-            if self.accepts(page, match):
-                yield from (Span(*match.span(group), self.kind, self.name) for group in groups or [0] if match[group])

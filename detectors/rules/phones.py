@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from nymgate.detectors.rules.page import Page
+from nymgate.detectors.rules.values import UNIT
 from nymgate.types import Span
-
-from .page import Page
-from .values import UNIT
 
 _GAP = r"[ \n\r.()~–-]{0,3}+"
 _START = r"(?<![A-Za-z0-9_£$€])(?<!\d[.,/:-])"
@@ -26,7 +25,9 @@ _NATIONAL = re.compile(
 _INTERNATIONAL = re.compile(rf"\d(?:{_GAP}\d){{6,16}}(?!\d)")
 _PLUS = re.compile(r"(?<![\d)+])\(?\+[ (]?\Z")
 _EXTENSION = re.compile(r",? ?\(?(?:доб|вн|ext|extension|x)\.? ?\d{1,5}(?!\w)(?:(?<=\d)\))?", re.IGNORECASE)
-_NOT_A_PHONE = re.compile(r"\d+\.\d+|.*\d\.\d+ \d.*|.*\d\d\.\d\d\.(?:19|20)\d\d.*|\d\d-\d\d-(?:19|20)\d\d .*|\d\d(?: \d{3}){3}")
+_NOT_A_PHONE = re.compile(
+    r"\d+\.\d+|.*\d\.\d+ \d.*|.*\d\d\.\d\d\.(?:19|20)\d\d.*|\d\d-\d\d-(?:19|20)\d\d .*|\d\d(?: \d{3}){3}"
+)
 
 
 def is_national_phone(digits: str) -> bool:

@@ -4,32 +4,32 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
+from nymgate.detectors.rules.dates import EARLIEST_BIRTH, FULL_DATE
+from nymgate.detectors.rules.page import Page
+from nymgate.detectors.rules.shapes import Shape, find_shapes
 from nymgate.types import Span
 
-from .dates import EARLIEST_BIRTH, FULL_DATE
-from .page import Page
-from .values import UNIT
-
 _WORD = r"[A-ZА-Я][^\W\d_]{1,25}(?:[-'’][^\W\d_]{1,20})?"
+_KIN = "дочь|сын|дочк[ауи]|сына|жена|муж|son|daughter|wife|husband"
 _NAME_BEFORE = re.compile(
-    rf"""(?<![\w-])(?:(?:(?:дочь|сын|дочк[ауи]|сына|жена|муж|son|daughter|wife|husband)[ ](?P<kin>{_WORD}))
-        |{_WORD},?[ ]{_WORD}(?:[ ]{_WORD})?(?:[ ](?:оглы|кызы|угли))?|{_WORD}[ ][А-Я]\.[ ]?(?:[А-Я]\.)?)(?:,[ ]?|;[ ]?|[ ]\(|[ ]{{1,2}})\Z""",
+    rf"""(?<![\w-])(?:(?:{_KIN})[ ]{_WORD} | {_WORD},?[ ]{_WORD}(?:[ ]{_WORD})?(?:[ ](?:оглы|кызы|угли))?
+        | {_WORD}[ ][А-Я]\.[ ]?(?:[А-Я]\.)?)(?:[,;][ ]?|[ ]\(|[ ]{{1,2}})\Z""",
     re.VERBOSE,
 )
-_NUMBER = re.compile(r"(?<=[ (,;])(?:[A-ZА-Я]{1,3}-?\d{6,9}|\d{4} \d{6})(?=[,;)\n]|\.?\Z|\. )")
+_NOT_A_NAME = re.compile(
+    r"(?i)\b(?:date[ds]?|issued|signed|since|from|on|act|ltd|limited|от|с|дата|рф|россии|выдан)\W+\Z"
+)
+_PATRONYMIC = re.compile(r"(?:вич|вн)\w{0,2}\W+\Z")
 _ITEM_END = re.compile(r"(?: ?г\.| года)?(?:[,;)]|\.?(?:\r?\n|\Z)|\. | [—–-] \d| +[A-Z]{0,2}\d{4})")
-_CHILD = re.compile(r"(?i)\b(?:son|daughter|child|kids?|pupil|сын\w*|доч\w+|реб[е]н\w+|дет(?:и|ей)|вну[кч]\w*|учени[кц]\w*)\b")
+_CHILD = re.compile(
+    r"(?i)\b(?:son|daughter|child|kids?|pupil|сын\w*|доч\w+|ребен\w+|дет(?:и|ей)|вну[кч]\w*|учени[кц]\w*)\b"
+)
 _YEARS_TO_ADULTHOOD = 14
 
 
-def find(page: Page) -> Iterator[Span]:
-    """Each birth date and document number that follows a name in a list or an aside."""
-    for match in page.scan(FULL_DATE, page.near_digits):
-        if _ITEM_END.match(page.text, match.end()) and _can_be_a_birth(page, match) and _follows_a_name(page, match):
-            yield Span(*match.span(), "DOB", "after a name")
-    for match in page.scan(_NUMBER, page.near_digits):
-        if not UNIT.match(page.text, match.end()) and _follows_a_name(page, match):
-            yield Span(*match.span(), "ID", "after a name")
+def _is_birth(page: Page, match: re.Match[str]) -> object:
+    is_item = _ITEM_END.match(page.text, match.end()) or page.labels_between(match.end(), match.end() + 2)
+    return is_item and _can_be_a_birth(page, match) and _follows_a_name(page, match)
 
 
 def _can_be_a_birth(page: Page, match: re.Match[str]) -> bool:
@@ -43,12 +43,39 @@ def _can_be_a_birth(page: Page, match: re.Match[str]) -> bool:
         return False
     if year > this_year - _YEARS_TO_ADULTHOOD:
         return bool(_CHILD.search(page.before(match.start(), 60)))
-    return not re.search(r"[^\W\d]", match[0]) or page.has_personal_data(match.start()) or bool(re.search(r"(?:вич|вн)\w{0,2}\W+\Z", page.before(match.start(), 9)))
+    is_numeric = not any(map(str.isalpha, match[0]))
+    return (
+        is_numeric or page.has_personal_data(match.start()) or bool(_PATRONYMIC.search(page.before(match.start(), 9)))
+    )
 
 
 def _follows_a_name(page: Page, match: re.Match[str]) -> bool:
     name = _NAME_BEFORE.search(page.before(match.start(), 60))
-    if not name or re.search(r"(?i)\b(?:date[ds]?|issued|signed|since|from|on|act|от|с|дата|рф|россии|выдан|ltd|limited)\W+\Z", name[0]):
+    if not name or _NOT_A_NAME.search(name[0]):
         return False
     label = page.label_before(match.start(), 3)
     return not label or label.topic not in ("impersonal", "REFERENCE")
+
+
+_SHAPES = (
+    Shape(
+        "after a name",
+        "DOB",
+        r"[0-9](?:[./-][0-9]{1,2}[./-]|(?<=[ -][12])[09][0-9]{2})",
+        FULL_DATE,
+        _is_birth,
+        (18, 12),
+    ),
+    Shape(
+        "after a name",
+        "ID",
+        r"[0-9][0-9]{5}",
+        r"(?<=[ (,;])(?:[A-ZА-Я]{1,3}-?\d{6,9}|\d{4} \d{6})(?=[,;)\n]|\.?\Z|\. )",
+        _follows_a_name,
+    ),
+)
+
+
+def find(page: Page) -> Iterator[Span]:
+    """Each birth date and document number that follows a name in a list or an aside."""
+    return find_shapes(page, _SHAPES)

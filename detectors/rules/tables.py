@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from .page import Page, Window
-from .values import PERSONAL_TOPICS, Field
+from nymgate.detectors.rules.page import Page, Window
+from nymgate.detectors.rules.values import PERSONAL_TOPICS, Field
 
 # The csv module would do, but for the offsets.
-_CELLS = {mark: re.compile(rf"""[ ]*+(?:"((?:[^"]|"")*+)"|'([^']*+)'|([^{mark}]*+))[ \r]*+(?:[{mark}]|\Z)""") for mark in "|\t;,"}
+_CELLS = {
+    mark: re.compile(rf"""[ ]*+(?:"((?:[^"]|"")*+)"|'([^']*+)'|([^{mark}]*+))[ \r]*+(?:[{mark}]|\Z)""")
+    for mark in "|\t;,"
+}
 _LONGEST_HEADER = 2000
 _NOT_A_TITLE = re.compile(r"[=@{]|\d{5}|\w\(|[a-z]{2}\.[a-z]{2}|^(?:from|import|def|return) ")
 _INSERT = re.compile(r"\)\s*+values\s*+(?=\()", re.IGNORECASE)
@@ -56,7 +59,9 @@ def _line_end(text: str, position: int) -> int:
 
 def _split(text: str, mark: str, start: int, end: int) -> list[Window]:
     cells = []
-    while start < end and (match := _CELLS[mark].match(text, start, end) or re.compile(f"([^{mark}]*).?").match(text, start, end)):
+    while start < end and (
+        match := _CELLS[mark].match(text, start, end) or re.compile(f"([^{mark}]*).?").match(text, start, end)
+    ):
         first, last = match.span(match.lastindex or 0)
         value = text[first:last]
         cells.append((last - len(value.lstrip(" *`\n")), first + len(value.rstrip(" *`\r\n"))))
@@ -66,7 +71,11 @@ def _split(text: str, mark: str, start: int, end: int) -> list[Window]:
 
 def _header(page: Page, cells: list[Window]) -> list[Column]:
     titles = [page.text[start:end].rpartition(": ")[2] for start, end in cells]
-    if sum(map(bool, titles)) < 2 or (not titles[-1] and page.text[cells[-1][0] - 1] == ",") or any(len(title.split()) > 5 or _NOT_A_TITLE.search(title) for title in titles):
+    if (
+        sum(map(bool, titles)) < 2
+        or (not titles[-1] and page.text[cells[-1][0] - 1] == ",")
+        or any(len(title.split()) > 5 or _NOT_A_TITLE.search(title) for title in titles)
+    ):
         return []
     columns = [_column(page, end - len(title), end) for title, (_, end) in zip(titles, cells, strict=True)]
     if not any(column and column[0] in PERSONAL_TOPICS for column in columns):
@@ -82,7 +91,12 @@ def _column(page: Page, start: int, end: int) -> Column:
     if label.topic in ("ref", "code"):
         return None
     title = page.text[start:end]
-    rest = (page.text[start : label.start] + page.text[label.end : end]).replace("Номер", "№").replace("номер", "№").strip()
+    rest = (
+        (page.text[start : label.start] + page.text[label.end : end])
+        .replace("Номер", "№")
+        .replace("номер", "№")
+        .strip()
+    )
     if label.topic in ("name", "party", "holding", "user") and not _NUMBER_COLUMN.fullmatch(rest):
         return None
     return label.topic, title

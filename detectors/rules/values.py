@@ -28,7 +28,10 @@ UNIT = re.compile(
 )
 """What follows an amount."""
 
-ASSIGNMENT = r"""(?:[ ]?\([^()\n]{1,30}\))?(?:\\?["'`\]]|\*{1,2}|__)?[ \t]{0,30}+(?:=>|:=|[:=](?!=)|[—–-](?=[ ])|>(?=\w))(?:\*\*|__)?[ \t]{0,30}+"""
+ASSIGNMENT = (
+    r"""(?:[ ]?\([^()\n]{1,30}\))?(?:\\?["'`\]]|\*{1,2}|__)?"""  # a hint in brackets, the end of a quote or of bold
+    r"[ \t]{0,30}+(?:=>|:=|[:=](?!=)|[—-](?=[ ])|>(?=\w))(?:\*\*|__)?[ \t]{0,30}+"
+)
 """What stands between a form's label or a key and its value, short of an opening quote."""
 
 BLANKS = words(

@@ -24,12 +24,9 @@ _REPEATS = {"double": 2, "treble": 3, "triple": 3}
 _COUNTED_ZEROS = frozenset({"ноля", "нуля", "нолей", "нулей"})
 _SCALES = {"hundred": 100, "thousand": 1000, "тысяча": 1000, "тысячи": 1000, "тысяч": 1000}
 
-NUMBER_WORDS = frozenset({*_VALUES, *_REPEATS, *_SCALES})
-"""Every word that `find_spoken` reads, in lower case."""
-
-_INITIALS = "".join(sorted({word[0] for word in NUMBER_WORDS}))
-_WORD = rf"(?=[{_INITIALS}])(?:{'|'.join(sorted(NUMBER_WORDS))})\b"
-_PHRASE = re.compile(rf"\b{_WORD}(?:(?:(?<=hundred) and)?[\s,-]{{1,3}}+{_WORD})*+", re.IGNORECASE)
+_WORD = rf"(?:{'|'.join([*_VALUES, *_REPEATS, *_SCALES])})\b"
+# It opens with the gap before the word, and minds case: the search is several times faster so.
+_PHRASE = re.compile(rf"\W({_WORD}(?:(?:(?<=hundred) and)?[\s,-]{{1,3}}+{_WORD})*+)")
 
 
 class Spoken(NamedTuple):
@@ -40,11 +37,12 @@ class Spoken(NamedTuple):
     digits: str
 
 
-def find_spoken(text: str, start: int = 0, end: int | None = None) -> Iterator[Spoken]:
-    """Each unbroken run of number words in `text[start:end]`."""
-    for match in _PHRASE.finditer(text, start, len(text) if end is None else end):
-        if digits := to_digits(match[0]):
-            yield Spoken(*match.span(), digits)
+def find_spoken(text: str) -> Iterator[Spoken]:
+    """Each unbroken run of number words."""
+    lower = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
+    for match in _PHRASE.finditer(f" {lower}"):
+        if digits := to_digits(match[1]):
+            yield Spoken(match.start(1) - 1, match.end(1) - 1, digits)
 
 
 def to_digits(phrase: str) -> str:
@@ -61,7 +59,11 @@ def to_digits(phrase: str) -> str:
             repeat = _REPEATS[word]
         elif word in _SCALES:
             room = _SCALES[word]
-            groups.append(groups.pop() * room if groups and 0 < groups[-1] < 1000 else room)
+            count = groups[-1] % room if groups else 0
+            if count:
+                groups[-1] += count * room - count
+            else:
+                groups.append(room)
         elif word in _COUNTED_ZEROS and groups and groups[-1] < 10:
             groups += [0] * groups.pop()
             room = 0

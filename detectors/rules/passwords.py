@@ -1,0 +1,136 @@
+"""Passwords, tokens and PINs after their label: the values, never the code that merely names them."""
+
+import re
+from collections.abc import Iterator
+
+from nymgate.detectors.rules.page import Page
+from nymgate.detectors.rules.values import ASSIGNMENT, BLANKS, UNIT, Field, words
+from nymgate.types import Span
+
+EXPRESSION = re.compile(
+    r"""[A-Za-z_][\w.:]*[(\[].* | [A-Za-z_]\w*(?:(?:\.|::|->)[A-Za-z_]\w*)+         # a call, an attribute
+    | _*[a-z]+\d{0,2}(?:_[a-z]+\d{0,2})+(?<!\d\d) | [A-Z]+(?:_[A-Z]+\d?)+        # a variable
+    | \w+=[A-Za-z_]+ | [/~].* | \w+://.*""",
+    re.VERBOSE,
+)
+"""Code, a path or a link, which says where a secret is but not what."""
+
+_STAND_IN = re.compile(
+    r"""<.* | \[.* | \{.* | %.* | \$(?:[{(].*|[a-z_]+|(?-i:[A-Z_\d]+)) | [*.…•]+
+    | .*(?:x{4}|\*{3}|\.{3}|your|example|placeholder|change_?me|dummy|replace|_here|ваш).*
+    | (?:my|the|new|old|db|user)?[_-]?(?:pass(?:word|wd)?|pwd|secret|token|api[_-]?key|key|пароль)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_NOT_A_PASSWORD = BLANKS | words(
+    """incorrect invalid wrong expired reset changed missing correct ok failed denied secretstr securestring bcrypt
+    argon2 argon2id sha1 sha256 sha512 md5 pbkdf2 base64 utf-8 utf8 oauth2 wpa2 wpa3 aes-256 aes256 win10 office365
+    1password неверный неверен истек изменен сброшен"""
+)
+
+
+def is_literal(value: str) -> bool:
+    """Whether it is a value at all, and no template, example or remark."""
+    return not _STAND_IN.fullmatch(value) and value.lower() not in _NOT_A_PASSWORD
+
+
+def is_random(value: str) -> bool:
+    """Whether it has the mix of characters that words and identifiers lack."""
+    humps = len(re.findall("[a-z][A-Z]", value))
+    return bool(re.search(r"\d", value) and re.search(r"[^\W\d]", value)) or humps > len(value) / 5
+
+
+_SECRET = re.compile(
+    rf"""(?:[_-]?(?i:key|hash|value|base|prod|dev|confirm(?:ation)?|\d))?
+    (?P<context>(?:,?[ ][^\W\d_]{{1,15}}+(?:-[^\W\d]{{1,8}})?(?=[ :,])){{0,5}}?)      # "for the router is"
+    (?:(?P<sign>(?::[ ]str[ ](?==))?{ASSIGNMENT}(?:\r?\n[ ]{{0,8}})?)|[ ])
+    (?:(?:[\w:.]{{3,20}}(?:make|hash|encode)\()?\\?(?P<quote>["'`])(?P<quoted>[^\n]+?)(?:\\?(?P=quote)|\Z)
+      | [«“](?P<cited>[^\n»”]{{1,80}})[»”]
+      | \(?(?(sign)|(?=\S{{0,30}}[\d!\#$%&*@_]|\w+[.,]))(?P<bare>[^\s"'`<,;]++(?:[,;][^\s"'`<,;=]++(?!=))*+))""",
+    re.VERBOSE,
+)
+_REST = re.compile(r"""[^\s"'`<]*+""")
+_LINE_END = re.compile(r"[ \t]*(?:\r?\n|\Z|#|<)")
+_NOT_A_SECRET = re.compile(r"[\d.:/-]*[.:/][\d.:/-]*|\d+(?:st|nd|rd|th|-[a-zа-я]+)|[\w.+-]+@\w+(?:\.\w+)+")
+
+
+def read_secret(page: Page, field: Field) -> Iterator[Span]:
+    """The password or token after its label."""
+    if field.is_cell:
+        value = page.text[field.start : field.end]
+        fits = len(value) >= 4 if field.topic == "password" else len(value) >= 12 and is_random(value)
+        if fits and is_literal(value) and " " not in value and not EXPRESSION.fullmatch(value.rstrip(")")):
+            yield Span(field.start, field.end, "SECRET", "column")
+    elif match := _SECRET.match(page.text, field.start, field.end):
+        group = next(name for name in ("quoted", "cited", "bare") if match[name])
+        start, value = match.start(group), match[group]
+        if group == "bare":
+            value = re.sub(r"&\w+=.*", "", value).rstrip(".:?" if "(" in value else ".:?)]}")
+        end = start + len(value)
+        if is_literal(value) and _is_secret(page, field, match, value):
+            rest = _REST.match(page.text, end) if match.end(group) == field.end <= end + 2 else None
+            yield Span(start, rest.end() if rest else end, "SECRET", "label")
+
+
+def _is_secret(page: Page, field: Field, match: re.Match[str], value: str) -> bool:
+    label, sign, context = field.label.lower(), match["sign"] or "", match["context"].strip()
+    is_assigned = bool(sign.strip(" —-")) and not context
+    if _NOT_A_SECRET.fullmatch(value) or UNIT.match(page.text, match.end()):
+        return False
+    if (match["bare"] or match["quote"] == "`") and len(value) < 60 and EXPRESSION.fullmatch(value):
+        return False
+    if match["bare"] and re.match(r"[;,)]| [+|?]", page.text[match.end() : match.end() + 2]) and " = " in sign:
+        return False  # a variable in a statement
+    if field.topic == "token":
+        return len(value) >= (8 if is_assigned else 16) and is_random(value) and not re.search(" |://", value)
+    if label in ("pass", "wifi") and not is_assigned:  # a verb, a network
+        return not context and all(re.search(kind, value) for kind in ("[a-z]", "[A-Z]", r"\d", "^[^=]{8}"))
+    if len(value) < 4 or (" " in value and not match["cited"] and not re.search("phrase|psk", label)):
+        return False
+    if value.isdigit():
+        return is_assigned or (len(value) > 4 and len(context.split()) < 3)
+    if is_random(value) or re.search(r"\w[!#$%&*@]+\w", value):
+        return is_assigned or len(value) > 5
+    return _is_plain_password(page, field, match, is_assigned=is_assigned)
+
+
+def _is_plain_password(page: Page, field: Field, match: re.Match[str], *, is_assigned: bool) -> bool:
+    """A plain word is a password in quotes, a settings file or a form, and a variable or a remark elsewhere."""
+    label, context = field.label.lower(), match["context"].strip()
+    if re.search("memorable|слов", label) or match["cited"]:
+        return context in ("", "is", "was")
+    if match["quoted"]:
+        return not EXPRESSION.fullmatch(match["quoted"]) and (is_assigned or context in ("is", "was"))
+    if not is_assigned or label in ("pass", "wifi") or re.search("(?i)passw|secret", match["bare"]):
+        return False
+    is_setting = ":" in match["sign"] or (match["sign"] == "=" and field.label.isupper())
+    return is_setting and bool(_LINE_END.match(page.text, match.end()))
+
+
+_PIN = re.compile(
+    r"""(?P<context>(?:[ ][^\W\d_]{1,12}+){0,4}?)[ \t:=№\#"'`«*(>—-]{0,8}+
+    (?P<value>[\#*]?(?:\d{1,3}[кkKКвВ*]|[A-Z]{1,2}|\d{1,3}[ ]ключ[ ])?\d(?:[ -]?\d){2,9}[\#*A-Z]?
+      | (?=[A-Z]*\d)[A-Z\d]{5,8})(?!\w|[.,:/]\d)""",
+    re.VERBOSE,
+)
+_LOCK = re.compile(
+    r"(?i)\b(?:your|door|gate|safe|lock|cupboard|ipad|phone|ваш|двер|подъезд|под\.|кв\b|калитк|сейф|смс|sms|сигнал)"
+)
+_OTHER_CODE = re.compile(r"(?i)(?:\w_?|(?:error|status|exit|tax|promo|discount|voucher|area|dialling) )\Z")
+
+
+def read_pin(page: Page, field: Field) -> Iterator[Span]:
+    """The PIN, card code or door code after its label."""
+    match = _PIN.match(page.text, field.start, field.end)
+    if match and not UNIT.match(page.text, match.end()) and _is_pin(page, field, match["context"], match["value"]):
+        yield Span(*match.span("value"), "SECRET", "label")
+
+
+def _is_pin(page: Page, field: Field, context: str, value: str) -> bool:
+    label = field.label.lower()
+    is_stated = not context or context.endswith((" is", " was", " to", " now", " обороте", " back", " сзади"))
+    if field.topic == "code":  # Most codes are an error's or a product's: a lock or a message must be in sight.
+        before = page.before(field.start - len(label), 30)
+        return is_stated and len(value) > 3 and bool(_LOCK.search(before)) and not _OTHER_CODE.search(before)
+    if label in ("pin", "alarm") and len(value) < 4:
+        return False
+    return is_stated or (label != "alarm" and not re.fullmatch(r"(?:19|20)\d\d|\d{3}", value))
