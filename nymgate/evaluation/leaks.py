@@ -1,7 +1,7 @@
 """Whether a labelled value can still be found in the masked text."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from nymgate import Span
@@ -19,7 +19,8 @@ from nymgate.evaluation.words import (
 _MASK = " ǂǂ "  # a word of its own, so that no value is found across a masked fragment
 _SHORTEST_NUMBER = 6  # shorter ones turn up inside other numbers by chance, so they are sought as whole words
 _PEOPLE = ("PERSON", "PUBLIC_PERSON")
-_NOT_NUMBERS = ("ADDRESS", "ORG", "EMAIL", "USERNAME")
+_VERBATIM = ("EMAIL", "USERNAME")  # here a single letter tells one value from another
+_NOT_NUMBERS = ("ADDRESS", "ORG")
 
 
 class MaskedText:
@@ -37,6 +38,8 @@ class MaskedText:
                 self._has_surname(word) if is_surname else self._has_first_name(word)
                 for word, is_surname in _name_parts(value, self._original[max(0, span.start - 8) : span.start])
             )
+        if span.kind in _VERBATIM and WORD.search(value):
+            return _phrase(value, keep=bool) in _phrase(self._left, keep=bool)
         words = _phrase(value)
         if words.strip() and words in self._phrase:
             return True
@@ -74,8 +77,8 @@ def _without(text: str, spans: Sequence[Span]) -> str:
     return _MASK.join(text[start:end] for start, end in zip(starts, ends, strict=True))
 
 
-def _phrase(text: str) -> str:
-    return f" {' '.join(filter(is_meaningful, WORD.findall(fold(text))))} "
+def _phrase(text: str, keep: Callable[[str], bool] = is_meaningful) -> str:
+    return f" {' '.join(filter(keep, WORD.findall(fold(text))))} "
 
 
 def _name_parts(name: str, before: str) -> Iterator[tuple[str, bool]]:

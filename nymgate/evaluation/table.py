@@ -94,6 +94,9 @@ def read_table(path: Path) -> Table:
         raise NymgateError(f"{path}, line {max(reader.line_num, 1)}: {error}") from None
     if not sentences:
         raise NymgateError(f"{path}: no rows")
+    for name, found in sentences.items():
+        if not found.rows:
+            raise NymgateError(f"{path}: sentence {name} has no tokens")
     return [found.sentence(name) for name, found in sentences.items()]
 
 
@@ -117,5 +120,5 @@ class _Rows:
             self.end = start + len(token)
 
     def sentence(self, name: str) -> Sentence:
-        tokens, starts, annotation, prediction = zip(*self.rows, strict=True) if self.rows else ((), (), (), ())
+        tokens, starts, annotation, prediction = zip(*self.rows, strict=True)
         return Sentence(name, "".join(self.pieces), list(tokens), list(starts), list(annotation), list(prediction))

@@ -65,7 +65,8 @@ def _show_figures(heading: str, columns: Mapping[str, Mapping[str, Figure]]) -> 
 def _cell(figure: Figure) -> Text:
     if figure.value is None:
         return Text("nothing to score", "dim")
-    return Text.assemble(measured(figure), f"\n{figure.count:,} of {figure.total:,} ", _styled(figure.verdict or ""))
+    lines = [Text(measured(figure)), Text(f"{figure.count:,} of {figure.total:,}")]
+    return Text("\n").join([*lines, _styled(figure.verdict)] if figure.verdict else lines)
 
 
 def _styled(word: str) -> Text:

@@ -69,6 +69,7 @@ def presidio(value):
         ("s.csv", "sentence_id,token\n1,Ada\n", "line 1: the header lacks annotation"),
         ("s.csv", HEADER + "1,Ada,O,O,Ada\n", "line 2: start_indices"),
         ("s.csv", HEADER + "1,Ada,O,O,0\n1,Ada,O,O,1\n", "line 3: start_indices"),
+        ("s.csv", HEADER + "1,Ada,O,O,0\nTotal,,,,9\n", "sentence Total has no tokens"),
         ("s.csv", HEADER + "1,Ada,O\n", "line 2: 3 cells"),
     ],
 )

@@ -35,6 +35,7 @@ from tests.evaluation.marked import sentence
         ("‹PHONE «девятьсот пять сто двадцать три»›, то есть 905123", True, True),
         ("‹CARD 4000 «1234» 5678›", False, False),
         ("‹SECRET «123»› in order 912345", True, False),
+        ("‹USERNAME «april_q»› joined in April", True, False),
         ("‹EMAIL «ada@post.example»› or ADA@post.example", True, True),
     ],
 )
