@@ -36,7 +36,7 @@ _NOT_HANDLES = words(
     output controller repository configuration data value column nullable notnull valid async scheduled mock tool
     latest next main master stable beta daily hourly weekly monthly reboot click submit change ts-ignore context
     state binding published objc escaping mainactor composable login_required interface timestamp fixture jit
-    end ref cond endcond addtogroup defgroup optional synthesize implementation selector"""
+    end ref cond endcond addtogroup defgroup optional synthesize implementation selector attribute revision manual"""
 )
 _CODE_HANDLE = re.compile(
     r"""[A-Z_]+ | (?:app|pytest|click|functools|router|bot|dp|typing|torch|self|mock|tf)\..*
@@ -45,11 +45,11 @@ _CODE_HANDLE = re.compile(
     re.VERBOSE,
 )
 _DECORATED = re.compile(
-    r"[ \t]*(?:#.*)?\r?\n\s*(?:@|(?:def|async|class|public|private|protected|fun|func|export|void)\b)"
+    r"[ \t]*(?:#.*)?\r?\n[\s/]*(?:@|(?:def|async|class|public|private|protected|fun|func|export|void)\b)"
 )
 _CODE_LINE = re.compile(
     r"""(?:\b(?:DECLARE|SELECT|WHERE|EXEC|SET|VALUES|public|private|def|(?i:decorat|annotat|декоратор|аннотаци)\w*)\b
-    [^\n.]* | [ ]=[ ] | \()\Z""",
+    [^\n.]* | =[ ]? | [(\[])\Z""",
     re.VERBOSE,
 )
 
@@ -58,8 +58,8 @@ def _is_handle(page: Page, match: re.Match[str]) -> bool:
     name = match[0][1:]
     if len(name) < 3 or name.lower() in _NOT_HANDLES:
         return False
-    label = page.label_before(match.start(), 20)
-    if label and label.topic in ("network", "USERNAME", "user"):
+    label = page.label_before(match.start(), 12)
+    if label and label.topic in ("network", "USERNAME", "user") and "\n" not in page.text[label.end : match.start()]:
         return True
     before = page.before(match.start(), 60)
     after = page.text[match.end() : match.end() + 200]
@@ -92,7 +92,7 @@ _PLACES = (
     ("passwd", ":x:", rf"(?m)^{_NAME}:x:\d{{4,}}:"),
     ("file owner", "rw[x-]", rf"[d-]rw[rwxst-]{{7}}[.@+]? +\d+ {_NAME} "),
     ("LDAP", "uid=", rf"\buid=(?:\d{{4,}}\()?{_NAME}(?:,[a-zA-Z]{{2}}=|\))"),
-    ("option", " -(?:-user|[uU])", rf"(?:--user(?:name)?[ =]|mysql(?:dump)? -u ?|psql -U ){_NAME}(?= -|\n|\Z)"),
+    ("option", " -(?:-user|[uU])", rf"(?:--user(?:name)?[ =]|(?:mysql|login) -u ?|psql -U ){_NAME}(?= -|\n|\Z)"),
     ("to-do owner", r"TODO\(", r"TODO\((?P<value>[a-z][a-z.]{3,30})\)"),
     ("Reddit", "u/", rf"(?<![^\s(])/?u/{_NAME}(?![\w/])"),
     ("Discord", r"#\d{4}", r"(?<![\w/.-])(?P<value>[a-z]\w{2,31}#\d{4})\b(?<!issue#\d{4})"),
@@ -104,7 +104,8 @@ def _repeats_the_name(page: Page, match: re.Match[str]) -> bool:
     value = match["value"].lower()
     names = re.findall(r"[A-Z][A-Za-z]{2,}", match["name"])
     is_made = any(name.lower() in value and len(value) > len(name) for name in names)
-    return is_made and _is_someone(value) and not value.endswith("s") and not all(n.lower() in value for n in names)
+    is_identifier = "." not in value and all(name.lower() in value for name in names)
+    return is_made and not is_identifier and _is_someone(value) and value[:-1] not in match["name"].lower()
 
 
 _SHAPES = (
@@ -129,7 +130,8 @@ def find(page: Page) -> Iterator[Span]:
 
 
 _LABELLED = re.compile(
-    rf"""(?:(?P<sign>{ASSIGNMENT})|(?P<prose>(?:[ ](?:is|was|as|called|мой|его|ее|у[ ]меня|в[ ]\w+)){{0,2}}[ ]\(?))?
+    rf"""(?:(?P<sign>{ASSIGNMENT})
+      | (?P<prose>(?:[ ](?:is|was|as|called|still|мой|его|ее|у[ ]\w+|в[ ]\w+)){{0,2}}[ ]\(?))?
     (?P<quote>\\?["'`«])?(?P<value>(?:[A-Z]{{2,15}}\\{{1,2}})?[A-Za-z][\w.-]{{1,38}}\w)(?![\w(\[@/]|\.\w|:/)""",
     re.VERBOSE,
 )

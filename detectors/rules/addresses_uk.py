@@ -39,6 +39,9 @@ _ADDRESS = rf"""(?x)(?<![\w£$.:/-])
         (?:[ ](?:North|South|East|West)\b)? | {_PLACE})
     (?:(?P<postal>(?:(?:{_BREAK}|[ ])(?:{_HOUSE}[ ])?{_PLACE}){{0,4}}(?:{_BREAK}|[ ]{{1,2}}){POSTCODE})
       | (?:,[ ]{_PLACE}){{1,2}}(?=[.,;)|"]|[ ]?\r?\n|\Z|[ ][(|]))?"""
+_LOWER_STREETS = "road|street|lane|avenue|crescent|terrace|gardens|close|mews|grove|rd|ave"
+_NOT_A_STREET = """the|and|for|per|was|are|one|two|off|very|too|more|other|different|separate|major|minor|main|new
+    |mile|metre|minute|min|hour|day|week|month|year|lane|bed|bedroom|point|people|[a-z]+ly"""
 _NOT_A_HOUSE = re.compile(r"(?:1[89]|20)\d\d|1[01] Downing|221[Bb] |\D")
 _LIVES = re.compile(r"(?i)(?:\b(?:at|of|to|from)|address\W{0,4}|,)\s\Z")
 
@@ -60,6 +63,14 @@ SHAPES = (
         _ADDRESS,
         _is_address,
         reach=(140, 90),
+    ),
+    Shape(
+        "UK address in lower case",
+        "ADDRESS",
+        rf"[ ](?:{_LOWER_STREETS})\b",
+        rf"""(?x)(?:\b(?:at|from|to|is|address)|'s|[:,])[ ](?P<value>(?:flat[ ]\w{{1,3}},?[ ])?\d{{1,3}}[a-d]?[ ]
+        (?:(?!(?:{_NOT_A_STREET})s?\b)[a-z']{{3,20}}+[ ]){{1,2}}(?:{_LOWER_STREETS}))\b(?![ ](?:to|by|of)\b|-)""",
+        reach=(70, 6),
     ),
     Shape("postcode", "ADDRESS", r"[0-9][A-Za-z]{2}\b", _LONE_POSTCODE, _is_postcode, reach=(6, 2)),
 )

@@ -6,7 +6,7 @@ from stdnum import iban, luhn
 from stdnum.gb import nhs
 from stdnum.ru import inn
 
-_CARD = re.compile(r"4\d{15}(?:\d{3})?|(?:5\d|6\d|2[2-7]|35|8[16])\d{14}(?:\d{2,3})?|3[47]\d{13}|3[068]\d{12}")
+_CARD = re.compile(r"(?:[4-6]\d|2[2-7]|35|8[16])\d{14}|(?:6\d|22)\d{16,17}|4\d{18}|3[47]\d{13}|3[068]\d{12}")
 # A client's balance-sheet account, then the currency. A bank's own (301...) is a bank code.
 _ACCOUNT = re.compile(r"(?:4[0-7]\d{3}(?:810|643|840|978|156|826)|40[78]\d{5}|423\d{5})\d{12}")
 

@@ -10,7 +10,7 @@ from nymgate.types import Span
 
 _CAR = re.compile(r"(?i)\b(?:car|van|vehicle|parked|driver|driving|estate|hatchback|saloon|registration|mot)\b")
 _NOT_A_PLATE = re.compile(
-    r"(?i)(?:FY|CY|SS|AW|RS|AM|PM|NO|IN|ON|AT|TO|BY|OF)\d\d.*|.*(?:GBP|USD|EUR|UTC|GMT|BST|CPU|GPU|API|AND|THE|FOR|WAS)"
+    r"(?i)(?:FY|CY|SS|AW|AM|PM|NO|ON|AT|TO|BY|OF)[0-2]\d.*|.*(?:GBP|USD|EUR|UTC|GMT|BST|CPU|GPU|API|AND|THE|FOR|WAS)"
 )
 _PLATE_LETTER = "[АВЕКМНОРСТУХABEKMHOPCTYX]"
 _SERIES = r"""(?ix)(?<![\w.-])(?P<value>\d\d[ .-]?(?:\d\d|[а-я]{2})?),?\s{1,2}(?:номер|ном\.|№|no?\.?)[\s:]{0,2}
@@ -57,9 +57,8 @@ def _is_passport(page: Page, match: re.Match[str]) -> object:
 
 
 def _is_bare_passport(page: Page, match: re.Match[str]) -> bool:
-    label = page.label_before(match.start(), 30)
-    is_another = label and label.topic in ("LICENCE", "INN", "PHONE", "ACCOUNT", "ID", "impersonal")
-    return page.is_russian(match.start()) and not is_another
+    others = ("LICENCE", "INN", "PHONE", "ACCOUNT", "ID", "impersonal")
+    return page.is_russian(match.start()) and page.topics(match.start() - 25, match.start()).isdisjoint(others)
 
 
 _SHAPES = (
@@ -71,6 +70,13 @@ _SHAPES = (
         _SIX_DIGITS,
         r"(?<![\w.,-])(?:(?<!\d )|(?<=\.\d{4} ))\d\d ?\d\d (?:№ ?)?\d{6}(?![\w-]| \d{3})",
         _is_bare_passport,
+    ),
+    Shape(
+        "series",
+        "PASSPORT",
+        "[еЕ][рР][иИ][яиЯИ]",
+        r"(?i)\bсери[яи][\s:]{1,2}(?P<value>\d\d[\s.-]?\d\d)(?![\w.]\d|\w)",
+        lambda page, match: near("PASSPORT")(page, match) and not _is_licence(page, match),
     ),
     Shape("birth certificate", "ID", _SIX_DIGITS, r"\b[IVXLХІ1]{1,5} ?- ?[А-Я]{2},? ?(?:№|номер|N)? ?\d{6}\b"),
     Shape("military ID", "ID", _SIX_DIGITS, r"\b[А-Я]{2} ?(?:№|номер)? ?\d{7}\b", near("ID")),
@@ -86,6 +92,13 @@ _SHAPES = (
         "LICENCE",
         _SIX_DIGITS,
         r"(?i)\b[a-z][a-z9]{4} ?\d[0156]\d[0-3]\d\d ?[a-z][a-z9] ?\d[a-z]{2}(?: ?\d\d)?\b",
+    ),
+    Shape(
+        "mistyped IBAN",
+        "IBAN",
+        r" [0-9]{4} [0-9]{4}",
+        r"\b[A-Z]{2}\d\d (?:[A-Z]{4}|\d{4})(?: \d{4}){2,6}+(?: \d{1,3})?\b",
+        reach=(12, 30),
     ),
     Shape("VIN", "VIN", r"[0-9][0-9]{3}(?<=[A-Z\d]{12})", r"\b[A-HJ-NPR-Z0-9]{13}\d{4}\b", _is_vin),
     Shape("sort code", "ACCOUNT", "ort[ _]?[Cc]ode|ORT.CODE", rf"(?i)sort.?code\W{{1,4}}(?P<value>{_SORT_CODE})(?!\d)"),

@@ -33,7 +33,8 @@ _BEARER = r"""(?:earer |Basic |OAuth |_KEY ?[=:] ?["']?|[?&](?:key|sig)=)(?P<val
 
 def _is_key(page: Page, match: re.Match[str]) -> bool:
     is_code = match[0].islower() and EXPRESSION.fullmatch(match[0])
-    return is_random(match[0][3:]) and "xxxx" not in match[0].lower() and not is_code
+    is_mixed = is_random(match[0][3:]) or re.search("[a-z][A-Z]{2}", match[0])
+    return bool(is_mixed) and "xxxx" not in match[0].lower() and not is_code
 
 
 def _is_literal(page: Page, match: re.Match[str]) -> bool:
@@ -44,6 +45,12 @@ def _is_token(page: Page, match: re.Match[str]) -> bool:
     value = match["value"]
     is_code = EXPRESSION.fullmatch(value) and len(value) < 40
     return is_random(value) and is_literal(value) and not is_code and not value.endswith(tuple("-.:"))
+
+
+def _is_strong(page: Page, match: re.Match[str]) -> bool:
+    """A spreadsheet's cell, an issue and an inner class have the same mix of characters."""
+    is_other = re.search(r"![$A-Z]{1,4}\$?\d*\Z|#\d+\Z|[a-z]\$(?:\d|[A-Z]\w+)\Z|!!", match[0])
+    return 8 <= len(match[0]) <= 24 and not match[0].islower() and not is_other
 
 
 _SHAPES = (
@@ -73,6 +80,13 @@ _SHAPES = (
         r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/(?P<value>[\w/-]{20,})",
         _is_literal,
         reach=(0, 200),
+    ),
+    Shape(
+        "strong password",
+        "SECRET",
+        r"[!$#](?<=\w.)(?=[\w!$#])",
+        r"(?<![^\s(])(?=\S{0,24}\d)(?=\S{0,24}[a-z]{2})[A-Za-z0-9]++[!$#][A-Za-z0-9!$#]++(?![^\s,.)])",
+        _is_strong,
     ),
     Shape("bearer token", "SECRET", _BEARER, _BEARER, _is_token, reach=(0, 0)),
     Shape(

@@ -33,6 +33,7 @@ _NOT_A_NUMBER = re.compile(
 _GLUED_BEFORE = re.compile(r"(?:[A-Za-z£$€]|\d[,.]|[0-9a-f]{4}-)\Z")
 _GLUED_AFTER = re.compile(r"[A-Za-z_]|-[0-9a-f]{4}")
 _IN_CODE = re.compile(r"(?:[=(\[{*+<>%&/-]|\d,|return)\s*\Z")
+_DIRECTLY = re.compile(r"""(?i)[ _]?(?:id|no|number|ref|reference|at|ms|номер)?(?: is)?[ :=#№"'.]*""")
 _SENTENCE_END = re.compile(r"[a-zа-я]{4}[.!?]\s+[A-ZА-Я]|\n\s*\n")
 
 
@@ -41,7 +42,7 @@ class Number:
     """An identifier of digits alone.
 
     Near its label, any number of the right length is masked: a bad checksum there is a typo. In a `grouping` that
-    nothing else uses, it needs no checksum either. A `weak` checksum, which chance passes, needs some `hints` nearby.
+    nothing else uses, it needs no checksum either. A checksum that chance passes needs one of the `hints` nearby.
     """
 
     kind: str
@@ -51,7 +52,7 @@ class Number:
     hints: frozenset[str] = frozenset()
 
 
-NUMBERS = (
+_NUMBERS = (
     Number("CARD", (14, 15, 16, 18, 19), checksums.is_card, r"[2-6]\d{3}([ -])\d{4}\1\d{4}\1\d{4}"),
     Number("ACCOUNT", (20,), checksums.is_account),
     Number("OGRNIP", (15,), checksums.is_ogrnip),
@@ -67,7 +68,7 @@ NUMBERS = (
     Number("PHONE", (10, 11, 12)),
     Number("ID", (9, 10, 11, 12, 16)),
 )
-_BY_LENGTH = {length: [row for row in NUMBERS if length in row.lengths] for length in range(8, 21)}
+_BY_LENGTH = {length: [row for row in _NUMBERS if length in row.lengths] for length in range(8, 21)}
 
 
 def find(page: Page) -> Iterator[Span]:
@@ -79,36 +80,37 @@ def find(page: Page) -> Iterator[Span]:
             for part in chain(_STRETCH.finditer(page.text, *run.span()), _CUSTOMARY.finditer(page.text, *run.span())):
                 if part.span() != run.span() and (span := _identify(page, *part.span())):
                     yield span
-        if not _is_impersonal(page, run.start()):
-            yield from find_phones(page, *run.span())
+        yield from (phone for phone in find_phones(page, *run.span()) if not _is_impersonal(page, phone.start))
 
 
 def find_in_words(page: Page) -> Iterator[Span]:
     """Dictated numbers. Nobody spells out seven digits for anything else, except to count."""
     for start, end, digits in find_spoken(page.text):
-        label = page.label_before(start, 30)
-        topic = label.topic if label else ""
+        topics = [label.topic for label in page.labels_between(start - 55, start) if label.topic != "ref"]
+        topic = topics[-1] if topics else ""
         if UNIT.match(page.text, end) or topic == "DOB":
             continue
-        if topic in ("pin", "code") and len(digits) >= 3:
+        if topic == "pin" and len(digits) >= 3 and page.label_before(start, 20):
             yield Span(start, end, "SECRET", "words")
-        elif len(digits) >= 6 and topic.isupper() and any(row.kind == topic for row in NUMBERS):
+        elif (_is_counting(digits) and not topic.isupper()) or (digits.endswith("000") and len(digits) < 9):
+            continue
+        elif len(digits) >= (4 if topic == "PASSPORT" else 6) and any(row.kind == topic for row in _NUMBERS):
             yield Span(start, end, topic, "words")
-        elif len(digits) >= (5 if topic in ("holding", "party") else 7) and not _is_counting(digits):
+        elif len(digits) >= (5 if topic in ("holding", "party") else 7):
             valid = (row.kind for row in _BY_LENGTH.get(len(digits), ()) if row.is_valid(digits))
             yield Span(start, end, "PHONE" if is_national_phone(digits) else next(valid, "ID"), "words")
 
 
 def _is_counting(digits: str) -> bool:
     counts = ("".join(map(str, numbers)) for numbers in (range(21), range(20, -1, -1), range(10, 101, 10)))
-    return any(digits in count for count in counts) or digits.endswith("000")
+    return any(digits in count for count in counts)
 
 
 def _is_impersonal(page: Page, start: int) -> bool:
-    label = page.label_before(start, 12)
-    if not label or label.topic not in ("impersonal", "REFERENCE"):
-        return False
-    return bool(re.fullmatch(r"(?i)[ _]?(?:id|no|number|at|ms|номер)?[ :=#№\"'.]*", page.text[label.end : start]))
+    return any(
+        label.topic in ("impersonal", "REFERENCE") and _DIRECTLY.fullmatch(page.text, label.end, start)
+        for label in page.labels_between(start - 30, start)
+    )
 
 
 def _identify(page: Page, start: int, end: int) -> Span | None:

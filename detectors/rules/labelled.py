@@ -14,23 +14,26 @@ _FILLER = rf"""{_NUMBER_WORD}|is|was|are|will|be|s|code|card|details|ending|ends
     |пациента|сотрудника|работника|получателя|заявителя|ребенка|продавца|покупателя"""
 # "The policy with Admiral is", «полис страхования квартиры №»
 _DETOUR = r"(?P<detour>(?:[ ][^\W\d_]{1,15}+){1,3}(?:[ ]is|[ ]№|:)(?=[ ]))"
-_GAP = rf"""(?:{_DETOUR}|(?:[ \t_.,'’"(/:-]{{0,3}}+(?:{_FILLER})(?![^\W\d_])){{0,5}})
-    (?:[ ]\([^()\d\n]{{1,25}}\))?[ \t:=\#№"'`«*(>—–.\\\]-]{{0,30}}+(?:\|[ ]*+)?(?:\r?\n[ \t]{{0,8}}+)?"""
+_NO_PREFIX = r"(?![^\W\d_]|(?-i:(?<=[A-ZА-Я]))-?\d)"  # The S of S3586030 is no filler.
+_GAP = rf"""(?:(?:[ \t_.,'’"(/:-]{{0,3}}+(?:{_FILLER}){_NO_PREFIX}){{0,5}}|{_DETOUR})
+    (?:[ ]\([^()\d\n]{{1,25}}\))?[ \t:=\#№"'`«*(>—.\\\]-]{{0,30}}+(?:\|[ ]*+)?(?:\r?\n[ \t]{{0,8}}+)?"""
 _PIECE = r"[^\W_]{1,30}+"
 _MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|янв|фев|мар|апр|ма[яй]|июн|июл|авг|сен|окт|ноя|дек"
 _VALUE = rf"""\+?(?:(?:\d\d[ ])?[A-ZА-ЯІ]{{1,4}}(?:-[A-ZА-Я]{{1,4}})?[ ](?:№[ ]?)?(?=\d\d))?      # a series
-    (?=[\w./:-]{{0,16}}\d){_PIECE}(?:(?!(?<=\d{{10}})/\d{{9}}\b)[-/._:]{_PIECE}){{0,7}}+      # but not the KPP after an INN
+    (?=[\w./:-]{{0,16}}\d){_PIECE}(?:(?!(?<=\d{{10}})/\d{{9}}\b)[-/._:]{_PIECE}){{0,7}}+  # not an INN's KPP
     (?:(?<![\d/-]{{8}})(?:[ ]№)?(?:[ ]{{1,2}}|(?<=\d{{3}})\r?\n(?=\d{{3}}))                          # more groups
         (?:\d{{2,}}+(?:-\d++){{0,3}}+|\d(?=[ ]\d\b|[,;]|\.?$)|(?<=[A-Z\d]{{3}}[ ])(?=[A-Z]*\d)[A-Z\d]{{3,5}})
         (?![.,/:]\d|\w|[ ](?i:{_MONTH}))){{0,9}}+
     (?:(?<=\d)[ ](?:[B-D]|(?<=[A-Za-z]\d\d[ ])[A-Za-z]{{3}}|(?<=[A-Z]\d{{3}}[ ])[A-Z]{{3}})\b)?"""
 _LABELLED = re.compile(rf"(?P<gap>(?i:{_GAP}))(?P<value>{_VALUE})(?![\w(@])", re.VERBOSE)
 _NEXT = re.compile(r"(?:, | and | и | / )(?P<value>[\w/-]{4,30}+)(?![.,]\d)")
-_NUMBERED = re.compile(rf"(?i)(?:^|[\W_]|(?-i:(?<=[a-z])(?=[A-Z]))|(?=[№#]))(?:{_NUMBER_WORD}|ending|ends)(?![a-zа-я])")
+_NUMBERED = re.compile(
+    rf"(?i)(?:^|[\W_]|(?-i:(?<=[a-z])(?=[A-Z]))|(?=[№#]))(?:{_NUMBER_WORD}|code|ending|ends|\*\Z)(?![a-zа-я])"
+)
 _NOT_A_CODE = re.compile(
     r"""(?:[^\W\d]+[ ])?(?:\d\d?[./-]\d\d?[./-](?:19|20)\d\d.* | \d\d?[./]\d\d[./]\d\d | \d+\.\d\d?)   # dates
     | (?:19|20)\d\d(?:-\d\d-\d\d(?:[T ].*)?|[/-](?:19|20)?\d\d) | \d\d?:\d\d(?!:\d{6}).*
-    | v?\d+(?:\.\d+){1,3}(?::\d+)? | 0x\w+ | [0-9a-f]{8}(?:-[0-9a-f]{4}){3}-\w+                        # versions, UUIDs
+    | v?\d{1,3}(?:\.\d+){1,3}(?::\d+)? | 0x\w+ | [0-9a-f]{8}(?:-[0-9a-f]{4}){3}-\w+  # versions, UUIDs
     | \d+(?:k|к|p|px|ms|[kmg]b|st|nd|rd|th|-фз) | (?-i:\d+(?:m|s|-?[а-я]{1,3}))
     | (?:iso|rfc|sha|aes|utf|cve|гост|win|ora|err|http|int|float|[rg]tx|gbp|usd|eur)[\d -].*
     | [a-z_.]+[._][a-z]+\d*""",
@@ -39,7 +42,11 @@ _NOT_A_CODE = re.compile(
 _FEWEST_DIGITS = {"CARD": 6, "ACCOUNT": 6, "LICENCE": 6, "VIN": 4, "ID": 4, "REFERENCE": 4}
 _IMPLIED = ("holding", "party", "user", "ref")
 # "Ref" and «договор» are as often a shop's or a payment's. They are a person's straight after one.
-_OWNER = re.compile(r"(?:[A-ZА-Я][a-zа-я]+[,.]? \(?|(?i:\b(?:my|his|her|мо[йяе]\w*|ваш\w*) (?:\w+ ){0,2}))\Z")
+_OWNER = re.compile(
+    r"""(?:[A-ZА-Я][a-zа-я]+[ ][A-ZА-Я][\w'-]+[,.]?[ ]\(?(?:[a-zа-я]+[ ]){0,2} | [A-ZА-Я][a-zа-я]+(?:,[ ]|[ ]\()
+    | (?i:\b(?:my|his|her|мо[йяе]\w*|ваш\w*)[ ](?:\w+[ ]){0,2}))\Z""",
+    re.VERBOSE,
+)
 
 
 def read_number(page: Page, field: Field) -> Iterator[Span]:
@@ -74,10 +81,10 @@ def _is_meant(page: Page, field: Field, match: re.Match[str]) -> bool:
     if field.label.lower().startswith("сч") and "лиц" not in before.lower() and (digits < 10 or is_dated):
         return False  # an invoice
     if field.topic == "ref":
-        earlier = page.label_before(field.start - len(field.label), 3)
-        is_owned = _OWNER.search(before) and not (earlier and earlier.topic in ("impersonal", "REFERENCE"))
-        return bool(is_owned) and digits >= 5 and not is_dated and not re.search(r"[a-z]|[/-]20\d\d\b", value)
-    numbered = _NUMBERED.search(field.label + match["gap"]) or before.lower().endswith(("номер ", "номером "))
+        is_long = digits >= (4 if value.isupper() else 5) and not re.search(r"[a-z]|[/-]20\d\d\b|000\Z", value)
+        is_a_things = {"impersonal", "REFERENCE"} & page.topics(field.start - len(field.label) - 3, field.start - 1)
+        return is_long and not is_dated and not is_a_things and bool(_OWNER.search(before))
+    numbered = _NUMBERED.search(field.label + match["gap"]) or re.search(r"(?i)номер(?:ом)? \Z", before)
     return _is_number_for(field.topic, value, numbered=bool(numbered))
 
 

@@ -50,6 +50,12 @@ _SECRET = re.compile(
 )
 _REST = re.compile(r"""[^\s"'`<]*+""")
 _LINE_END = re.compile(r"[ \t]*(?:\r?\n|\Z|#|<)")
+_REMARK = re.compile(
+    r"""\w+(?:ed|ing|[ai]ble|ent|ary|ory|ive|ous|ful|less|al|en|own|ure|text) | weak|strong|long|short|safe|unsafe|fine
+    |right|good|simple|easy|hard|below|above|here|there|public|private|lost|gone|valid|different|unique|random|enough
+    |complex|case-sensitive|mine|over|what|that""",
+    re.VERBOSE,
+)
 _NOT_A_SECRET = re.compile(r"[\d.:/-]*[.:/][\d.:/-]*|\d+(?:st|nd|rd|th|-[a-zа-я]+)|[\w.+-]+@\w+(?:\.\w+)+")
 
 
@@ -96,10 +102,13 @@ def _is_secret(page: Page, field: Field, match: re.Match[str], value: str) -> bo
 def _is_plain_password(page: Page, field: Field, match: re.Match[str], *, is_assigned: bool) -> bool:
     """A plain word is a password in quotes, a settings file or a form, and a variable or a remark elsewhere."""
     label, context = field.label.lower(), match["context"].strip()
-    if re.search("memorable|слов", label) or match["cited"]:
+    if re.search("memorable|слов| word", label) or match["cited"]:
         return context in ("", "is", "was")
     if match["quoted"]:
         return not EXPRESSION.fullmatch(match["quoted"]) and (is_assigned or context in ("is", "was"))
+    if context == "is" and label == "password":
+        ends = page.text.startswith((".", ","), match.start("bare") + len(match["bare"].rstrip(".")))
+        return ends and not _REMARK.fullmatch(match["bare"].rstrip("."))
     if not is_assigned or label in ("pass", "wifi") or re.search("(?i)passw|secret", match["bare"]):
         return False
     is_setting = ":" in match["sign"] or (match["sign"] == "=" and field.label.isupper())
@@ -108,7 +117,7 @@ def _is_plain_password(page: Page, field: Field, match: re.Match[str], *, is_ass
 
 _PIN = re.compile(
     r"""(?P<context>(?:[ ][^\W\d_]{1,12}+){0,4}?)[ \t:=№\#"'`«*(>—-]{0,8}+
-    (?P<value>[\#*]?(?:\d{1,3}[кkKКвВ*]|[A-Z]{1,2}|\d{1,3}[ ]ключ[ ])?\d(?:[ -]?\d){2,9}[\#*A-Z]?
+    (?P<value>[\#*]?(?:\d{1,3}[кkKКвВ*\#]|[A-ZА-Я]{1,2}|[вк]|\d{1,3}[ ]ключ[ ])?\d(?:[ -]?\d){2,9}[\#*A-Z]?
       | (?=[A-Z]*\d)[A-Z\d]{5,8})(?!\w|[.,:/]\d)""",
     re.VERBOSE,
 )

@@ -20,7 +20,7 @@ _PART = rf"{_PARTICLES}(?:(?:{_UPPER}\.){{1,3}}|{_WORD}(?![\w@]|[ ]?:))"
 _NAME = rf"(?:{_PART}(?:[ ]|(?<=\.))?){{1,6}}(?<![ ])(?:[ ](?:оглы|кызы|угли|уулу|jr|sr)\b)?"
 _VALUE = re.compile(
     rf"""(?P<sign>(?:[ ](?:клиента|пациента|ребенка|полностью|[а-я]{{3,12}}(?:теля|ика|ца)))?{ASSIGNMENT}
-        |[ ]+\|[ ]+|[ ])?
+        (?P<below>\r?\n)?|[ ]+\|[ ]+|[ ])?
     (?P<quote>\\?["'«]|\*\*)?(?P<title>{_TITLE})?
     (?:(?P<value>{_NAME}(?P<given>,[ ]{_NAME})?)|(?P<lower>[a-zа-я'-]{{2,30}}+(?:[ ][a-zа-я'-]{{2,30}}+){{0,2}}+))""",
     re.VERBOSE,
@@ -29,6 +29,7 @@ _VALUE_END = re.compile(r"""[ \t]*(?:\r?\n|\Z|[|;<])|\\?["'»]|\*\*""")
 _NOT_A_NAME = BLANKS | words(
     """name names first last surname forename firstname lastname full please enter your my dear hi hello thanks thank
     ok okay sorry i'm we it is party total date signature address series charfield mapped model user
+    customer support team department sales manager отдел служба
     имя фамилия отчество фио укажите введите ваше ваша полностью подпись дата должность сторона итого добрый
     здравствуйте спасибо это мы ооо ао пао зао оао гбуз мбоу"""
 )
@@ -36,6 +37,7 @@ _BUSINESS = words(
     """ltd limited llp plc inc group services systems solutions foods motors logistics holdings properties homes
     lettings consulting engineering construction partners associates studio council bank insurance school surgery"""
 )
+_ROLES_OF_THINGS = words("client driver contact parent child worker member player holder candidate guest subscriber")
 # These introduce a name with a space alone.
 _PLAIN_LABELS = words("фио фамилия отчество surname")
 
@@ -85,23 +87,27 @@ def _extent(page: Page, field: Field, match: re.Match[str]) -> tuple[int, int]:
 def _ends_a_name(page: Page, label: Label) -> bool:
     """On a form's line, the next label follows the name with nothing between. But Nick and Rio are names too."""
     written = page.text[label.start : label.end]
-    has_value = re.match(r"\.? ?(?:[\d+№]|[Nn]o\b)", page.text[label.end : label.end + 4])
+    has_value = re.match(r"\.? ?(?:[A-Z]{0,3}\d|[+№]|[Nn]o\b)", page.text[label.end : label.end + 6])
     return page.text[label.start - 1] == " " and bool(has_value or " " in written or written.lower() in _NOT_A_NAME)
 
 
 def _is_a_name(page: Page, field: Field, match: re.Match[str], length: int, *, is_whole: bool) -> bool:
-    if match["lower"]:
-        return field.topic == "PERSON" and is_whole
-    if field.topic == "PERSON" or match["title"]:
+    if match["below"] and (match["lower"] or not is_whole):
+        return False
+    if match["lower"]:  # Two lines of prose with as many commas are no table.
+        in_prose = field.is_cell and ", " in page.before(field.start, 2) + page.text[field.end : field.end + 2]
+        return field.topic == "PERSON" and is_whole and not in_prose
+    if field.topic == "PERSON" or match["title"] or re.search(r"(?:вич|ьич|вна|ична)\Z", match["value"]):
         return True
+    is_personal = not PERSONAL_TOPICS.isdisjoint(page.topics(field.start - 120, field.start + 160))
     if field.topic == "party":
-        return length > 1
+        return length > 1 and (is_personal or field.label.lower() not in _ROLES_OF_THINGS)
     if field.is_cell:
         return True  # `tables` has seen that the other columns are about people.
     before = page.before(field.start - len(field.label), 12)
     if re.search(r"[^\W\d][ _.-]?\Z", before) and not re.search(r"(?i)\b(?:my|your|his|her|ваше|мое) \Z", before):
         return False  # product name, file_name
-    if PERSONAL_TOPICS & page.topics(field.start - 120, field.start + 160):
+    if is_personal:
         return is_whole or length > 1
     return is_whole and field.label[0].isupper() and 2 <= length <= 3 and "- " not in before
 

@@ -26,7 +26,10 @@ _INTERNATIONAL = re.compile(rf"\d(?:{_GAP}\d){{6,16}}(?!\d)")
 _PLUS = re.compile(r"(?<![\d)+])\(?\+[ (]?\Z")
 _EXTENSION = re.compile(r",? ?\(?(?:доб|вн|ext|extension|x)\.? ?\d{1,5}(?!\w)(?:(?<=\d)\))?", re.IGNORECASE)
 _NOT_A_PHONE = re.compile(
-    r"\d+\.\d+|.*\d\.\d+ \d.*|.*\d\d\.\d\d\.(?:19|20)\d\d.*|\d\d-\d\d-(?:19|20)\d\d .*|\d\d(?: \d{3}){3}"
+    r"""[1-9]\d*\.\d+ | .*\d\.\d+[ ]\d.* | \d\d(?:[ ]\d{3}){3}      # decimals, an amount
+    | .*\d\d\.\d\d\.(?:19|20)\d\d.* | \d\d-\d\d-(?:19|20)\d\d[ ].*  # dates
+    | .*[ ][ ]\d\d?[ ]\d\d?[ ].*                                    # columns of small numbers""",
+    re.VERBOSE,
 )
 
 
@@ -38,7 +41,8 @@ def is_national_phone(digits: str) -> bool:
 def find_phones(page: Page, start: int, end: int) -> Iterator[Span]:
     """The phones in one run of digits and separators."""
     before = page.before(start, 4)
-    if (plus := _PLUS.search(before)) and (stop := _international_end(page.text, start)):
+    is_sum = before.endswith("+ ") and page.text[start : start + 8].isdigit()
+    if (plus := _PLUS.search(before)) and not is_sum and (stop := _international_end(page.text, start)):
         yield _span(page, start - len(plus[0]), stop)
         start = stop
     for match in _NATIONAL.finditer(page.text, max(0, start - 1), end + 6):

@@ -15,7 +15,7 @@ _LONGEST_HEADER = 2000
 _NOT_A_TITLE = re.compile(r"[=@{]|\d{5}|\w\(|[a-z]{2}\.[a-z]{2}|^(?:from|import|def|return) ")
 _INSERT = re.compile(r"\)\s*+values\s*+(?=\()", re.IGNORECASE)
 _SQL_ROW = re.compile(r"[\s,]*+\(((?:[^()']|'[^']{0,500}+'|\(\)){1,2000}+)\)")
-_NUMBER_COLUMN = re.compile(r"(?i)(?:[ _.]*(?:id|no|number|num|ref|№|#)\.?)?")
+_NUMBER_COLUMN = re.compile(r"(?i)[ _.]*(?:id|no|number|num|ref|номер|№|#)?[ _.]*")
 
 Column = tuple[str, str] | None
 
@@ -59,9 +59,7 @@ def _line_end(text: str, position: int) -> int:
 
 def _split(text: str, mark: str, start: int, end: int) -> list[Window]:
     cells = []
-    while start < end and (
-        match := _CELLS[mark].match(text, start, end) or re.compile(f"([^{mark}]*).?").match(text, start, end)
-    ):
+    while start < end and (match := _CELLS[mark].match(text, start, end)):
         first, last = match.span(match.lastindex or 0)
         value = text[first:last]
         cells.append((last - len(value.lstrip(" *`\n")), first + len(value.rstrip(" *`\r\n"))))
@@ -70,12 +68,12 @@ def _split(text: str, mark: str, start: int, end: int) -> list[Window]:
 
 
 def _header(page: Page, cells: list[Window]) -> list[Column]:
+    if len(cells) < 2:
+        return []
     titles = [page.text[start:end].rpartition(": ")[2] for start, end in cells]
-    if (
-        sum(map(bool, titles)) < 2
-        or (not titles[-1] and page.text[cells[-1][0] - 1] == ",")
-        or any(len(title.split()) > 5 or _NOT_A_TITLE.search(title) for title in titles)
-    ):
+    is_wrapped_list = page.text.startswith(",", cells[-1][0] - 1) and not titles[-1]
+    is_prose = any(len(title.split()) > 5 or _NOT_A_TITLE.search(title) for title in titles)
+    if is_wrapped_list or is_prose or sum(map(bool, titles)) < 2:
         return []
     columns = [_column(page, end - len(title), end) for title, (_, end) in zip(titles, cells, strict=True)]
     if not any(column and column[0] in PERSONAL_TOPICS for column in columns):
@@ -87,19 +85,13 @@ def _column(page: Page, start: int, end: int) -> Column:
     labels = [label for label in page.labels_between(start, end) if label.end <= end]
     if not labels or any(label.topic == "impersonal" for label in labels):
         return None
-    label = max(labels, key=lambda label: label.topic.isupper())
+    label = max(labels, key=lambda label: (label.topic.isupper(), label.topic != "ref"))
     if label.topic in ("ref", "code"):
         return None
-    title = page.text[start:end]
-    rest = (
-        (page.text[start : label.start] + page.text[label.end : end])
-        .replace("Номер", "№")
-        .replace("номер", "№")
-        .strip()
-    )
+    rest = page.text[start : label.start] + page.text[label.end : end]
     if label.topic in ("name", "party", "holding", "user") and not _NUMBER_COLUMN.fullmatch(rest):
-        return None
-    return label.topic, title
+        return None  # "Client type", "Product name"
+    return label.topic, page.text[start:end]
 
 
 def _fields(columns: list[Column], cells: list[Window]) -> Iterator[Field]:

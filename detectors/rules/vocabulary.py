@@ -10,25 +10,25 @@ A topic in capitals is the kind of its value. The others need more evidence, whi
 NUMBER_WORD = r"(?:numbers?|num|nos?|nr|nbr|id|identifier|reference|ref|номер~|ном|[№#])"
 
 LABELS: dict[str, str] = {
-    "SNILS": "снилс~; snils; страхов~ номер~; страхов~ свидетельств~; пенсионн~ (?:свидетельств|страхов)~",
-    "INN": "инн; инн кпп; инн(?:фл|юл); inn; идентификационн~ номер~ налогоплательщика; налогов~ номер~",
-    "OGRNIP": "огрнип; огрн ип; ogrnip",
-    "OMS": "омс; oms; енп; полис~ омс; медполис~; медицинск~ полис~; полис~ обязательного медицинского страхования",
-    "CADASTRE": "кадастр~; кад NO; cadastr(?:e|al)",
-    "NHS": "nhs; chi; health (?:and|&) care NO; h ?& ?c NO",
+    "SNILS": "snils; снилс~; страхов~ номер~; страхов~ свидетельств~; пенсионн~ (?:свидетельств|страхов)~",
+    "INN": "inn; инн; инн кпп; инн(?:фл|юл); идентификационн~ номер~ налогоплательщика; налогов~ номер~",
+    "OGRNIP": "ogrnip; огрнип; огрн ип",
+    "OMS": "oms; омс; енп; полис~ омс; медполис~; медицинск~ полис~; полис~ обязательного медицинского страхования",
+    "CADASTRE": "cadastr(?:e|al); кадастр~; кад NO",
+    "NHS": "nhs; chi; health (?:and|&) care NO; h & c",
     "NINO": "nino; ni; n i NO; nl NO; national insurance; nat ins",
     "UTR": "utr; unique tax(?:payer)? reference; tax(?:payer)? (?:ref|reference); self assessment NO",
-    "PASSPORT": """passports?; pasport; паспорт~; пасп; загранпаспорт~; загран~; паспортн~ данн~; код~ подразделения;
-        код подр; к/п; division code""",
+    "PASSPORT": """passports?; pasport; division code; паспорт~; пасп; загранпаспорт~; загран~; паспортн~ данн~;
+        код~ подразделения; код подр; к/п""",
     "LICENCE": """driving licen[cs]e; driver'?s? licen[cs]e; driver NO; licen[cs]e NO; dvla; dl NO;
         водительск~(?: удостоверени~| прав~)?; вод уд~; в/у; ву; права; прав NO""",
     "PLATE": """plate; number plate; licen[cs]e plate; reg; vrm; vrn; car is; vehicle reg(?:istration)?;
         car reg(?:istration)?; registration (?:mark|plate);
         госномер~; гос (?:рег )?(?:номер|знак)~; грз; г/н; регистрационн~ знак~; номерн~ знак~;
         номер~ (?:машины|автомобиля|авто|тс)""",
-    "VIN": "vin; вин; chassis; номер~ (?:кузова|шасси|двигателя)",
+    "VIN": "vin; chassis; вин; номер~ (?:кузова|шасси|двигателя)",
     "IBAN": "iban; ибан",
-    "CARD": "cards?; pan; visa; mastercard; amex; maestro; cc NO; карт(?:а|ы|е|у|ой); карточк~",
+    "CARD": "cards?; pan; visa; mastercard; amex; maestro; cc num(?:ber)?; карт(?:а|ы|е|у|ой); карточк~",
     "ACCOUNT": """account; acct; acc; a/c; sort(?: code)?; s/c; roll NO;
         счет(?:а|у|е|ом)?; р/сч?; р с; л/сч?; лс; расч~ сч~; лицев~(?: сч~)?; сберкнижк~""",
     "PHONE": """phones?; telephone; tel; mobile; mob; cell; cellphone; fax; landline; ddi; direct (?:line|dial); msisdn;
@@ -50,18 +50,19 @@ LABELS: dict[str, str] = {
         лист~ нетрудоспособности; диплом~; аттестат~; абонемент~; пропуск~; медкнижк~; выплатн~ дел~; кредитн~ договор~;
         номер~ документа""",
     # People and their dealings: these name an ID only before a word for "number", or a value that looks like one.
-    "holding": """policy; claim; membership; tenancy; mortgage; loan; pension; plan NO; booking; reservation; badge;
-        application NO; complaint NO; licen[cs]e; permit; loyalty; registration NO; enrol?lment; prescription; benefit;
-        insurance; meter NO; plan; deposit NO; assignment NO; franchisee; learner; volunteer NO; donor NO; staff;
-        pass NO;
-        убыт(?:ок|ка|ку); брон[ьи]; бронировани~; заявк~; обращени~; патент~; рецепт~; билет~; сертификат~; кредит;
-        займ~; путевк~; справк[аиу]; талон~""",
-    "ref": "ref; reference; id; договор~; дог; док; шифр",
+    "holding": """loan agreement; credit agreement; subscription; scheme NO; policy; claim; membership; tenancy;
+        mortgage; loan; pension; plan NO; booking; reservation; badge; application NO; complaint NO; licen[cs]e; permit;
+        loyalty; registration NO; enrol?lment; prescription; benefit; insurance; meter NO; plan; deposit NO;
+        assignment NO; franchisee; learner; volunteer NO; donor NO; staff; pass NO;
+        жетон~; страхов~ случа~; убыт(?:ок|ка|ку); брон[ьи]; бронировани~; заявк~; обращени~; патент~; рецепт~; билет~;
+        сертификат~; кредит; займ~; путевк~; справк[аиу]; талон~""",
+    "ref": "ref; reference; id; no(?=\\.? [A-Z]*\\d); number; agreement; номер; договор~; дог; док; шифр",
     "user": "user; user id; user account; account name; пользовател~; юзер(?:а|у|ом)?",
-    "party": """patient; customer; client; employee; worker; member; student; pupil; candidate; applicant; tenant;
-        landlord; claimant; defendant; borrower; guest; passenger; subscriber; resident; driver; payee; beneficiary;
-        policy holder; account holder; card holder; holder; next of kin; emergency contact; contact(?: person)?;
-        signed(?: by)?; witness; guarantor; parent; guardian; mother; father; spouse; child; attn; insured;
+    "party": """patient; pt; juror; courier; player; customer; client; employee; worker; member; student; pupil;
+        candidate; applicant; tenant; landlord; claimant; defendant; borrower; guest; passenger; subscriber; resident;
+        driver; payee; beneficiary; policy holder; account holder; card holder; holder; next of kin; emergency contact;
+        contact(?: person)?; signed(?: by)?; witness; guarantor; parent; guardian; mother; father; spouse; child; attn;
+        insured;
         пациент~; клиент~; сотрудни[кц]~; работни[кц]~; абонент~; студент~; учени[кц]~; заявител~; заемщи[кц]~;
         арендатор~; арендодател~; нанимател~; покупател~; продав(?:ец|ца); получател~; плательщик~; отправител~; истец;
         истица; ответчи[кц]~; должник~; взыскател~; владел(?:ец|ьца); собственник~; страховател~; застрахованн~;
@@ -82,17 +83,17 @@ LABELS: dict[str, str] = {
     "ADDRESS": """address(?: line)?(?: ?[12])?; addr; street(?: address)?; адрес~; прописк~; улица;
         адрес~ (?:регистрации|проживания|доставки|места жительства); мест~ жительства""",
     "postcode": "post code; postal code; zip(?: code)?; почтов~ индекс~; индекс",
-    "DOB": """dobs?; d o b; b(?=\\. );
-        род(?=\\.); родивш~; урожд~; date of birth; birth date; birth day; bday; born; birth; dates of birth;
-        дат~ рожд~; день рождения; дня рождения; д р; др; г р; год~ рождения; родил(?:ся|ась|ись); рожд; рожден[а]?;
-        data rozhdeniya""",
+    "DOB": """dobs?; d o b; b(?=\\. ); date of birth; birth date; birth day; bday; born; birth; dates of birth;
+        data rozhdeniya;
+        род(?=\\.); родивш~; урожд~; дат~ рожд~; день рождения; дня рождения; д р; др; г р; год~ рождения;
+        родил(?:ся|ась|ись); рожд; рожден[а]?""",
     "USERNAME": """user name; login; logon; log in name; screen name; nick name; nick; gamertag; sam account name;
         логин~; ник; никнейм~; юзернейм~; имя пользователя; учетк~; учетн~ запис~""",
     "network": """telegram; tg; instagram; insta; snap; wechat; viber; reddit; steam; posts as; posted by; logged in as;
         ig; skype; snapchat; tiktok; discord; twitter; github; handle;
         телеграм~; телег[аеу]; тг; инст[аеу]; инстаграм~; скайп~; вк; дискорд~; вичат~; аккаунт~""",
-    "password": """passwords?; passwd; pwd; pw; pass; passphrase; pass code; pgpassword; memorable (?:word|information);
-        security answer; wifi(?: key)?; psk;
+    "password": """code word; safe word; passwords?; passwd; pwd; pw; pass; passphrase; pass code; pgpassword;
+        memorable (?:word|information); security answer; wifi(?: key)?; psk;
         парол~; пасс; кодов~ слов~; секретн~ слов~; контрольн~ слов~""",
     "token": """token; secret; api key; access key; secret key; private key; licen[cs]e key; encryption key; auth key;
         signing key; app key; master key; account key; product key; subscription key; session id; sessid; phpsessid;
@@ -102,17 +103,18 @@ LABELS: dict[str, str] = {
         entry code; lock code; lock box; padlock; alarm; key safe; keypad; safe code; verification code;
         auth(?:entication)? code; otp; one time code; 2fa code; sms code; recovery code; backup code; three digits;
         digits on the back;
-        пин(?: код~)?; домофон~; код~ (?:от|для) [а-я]+; код~ из (?:смс|sms); смс код~; три цифры; сигналк~; код~ сзади;
+        сигнализаци~; пин(?: код~)?; домофон~; код~ (?:от|для) [а-я]+; код~ из (?:смс|sms); смс код~; три цифры;
+        сигналк~; код~ сзади;
         код~ (?:домофона|двери|сейфа|подъезда|замка|калитки|ворот|доступа|подтверждения|безопасности|сигнализации)""",
     "code": "code; код(?:ом)?",
     "REFERENCE": """company (?:reg(?:istration)? |registered )?NO; companies house; registered NO; charity NO; vat;
-        case NO; огрн; ogrn; окпо; дел[оау] NO; исполнительн~ производств~""",
+        case NO; ogrn; огрн; окпо; дел[оау] NO; исполнительн~ производств~""",
     # What follows these is nobody's, even if it passes a checksum.
     "impersonal": """order; grid; invoice; inv; po; timestamp; time; ts; epoch; row; offset; size; bytes; count; total;
         amount; balance; seed; version; build; port; pid; sku; isbn; ean; gtin; barcode; tracking; serial; batch; part;
         job; transaction; txn; ticket; error; commit; swift; bic; created; updated; file name; host name; ip address;
-        mac address; web address;
+        mac address; web address; ip адрес~;
         заказ~; накладн~; артикул~; сумм~; итого; баланс~; остат(?:ок|ка); бик; кпп; октмо; окато; оквэд; кбк; уин;
         к/сч?; кор~ сч~; штрих код~; трек~; парти[яи]; верси~; сборк~; ошибк~; транзакци~; счет~ фактур~;
-        счет~ на оплату; серийн~; инвентарн~; имя файла; ip адрес~""",
+        счет~ на оплату; серийн~; инвентарн~; имя файла""",
 }

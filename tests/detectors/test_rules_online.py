@@ -87,6 +87,8 @@ def test_ip_addresses(marked):
         "пароль от почты: ‹SECRET:Весна2024›, кодовое слово ‹SECRET:маяк›.",
         "curl -u admin:‹SECRET:hunter22› localhost",
         "PIN ‹SECRET:4821›, CVV: ‹SECRET:123›, код от домофона ‹SECRET:45к1290›",
+        "the password is ‹SECRET:pineapple›.",
+        "they gave me ‹SECRET:Fl1nt$t0ne!› on a card",
         "your code is ‹SECRET:604112›",
     ],
 )
@@ -101,6 +103,8 @@ def test_secrets(marked):
         "api_key = settings.api_key",
         'password = os.environ["DB_PASSWORD"]',
         "password: str",
+        "The password is weak. The password is hashed.",
+        "see Sheet1!A1, Outer$Inner2, Issue#1234 and Windows11!",
         "password: ${DB_PASSWORD}",
         "connect(password=password, token=access_token)",
         "OPENAI_API_KEY=your_key_here",

@@ -10,7 +10,8 @@ from nymgate.detectors.rules.vocabulary import LABELS
 from nymgate.types import KINDS
 
 PIECES = [
-    *"ФИО name dob password token ИНН address отчество ул. ООО Ltd Ann Иван İ ё two 12.05.1984 4510 123456 a1B2".split(),  # noqa: SIM905
+    *("ФИО", "name", "dob", "password", "token", "ИНН", "address", "отчество", "ул.", "ООО", "Ltd"),
+    *("Ann", "Иван", "İ", "ё", "two", "12.05.1984", "4510", "123456", "a1B2"),
     *" \n\r\t,;|:=\"'«»()@+-/.\\",
     ": ",
     ", ",

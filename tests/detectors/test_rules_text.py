@@ -40,6 +40,8 @@ def test_dates_of_birth(marked):
         "‹ADDRESS:Казань, Московский проспект, 12-45›",
         "‹ADDRESS:с. Никольское, д. 4›",
         "Адрес: ‹ADDRESS:Энгельс, Тельмана 150›",
+        "pick up from ‹ADDRESS:30 tanners rd› at six",
+        "it narrows to 2 lane road, with 3 very close calls",
         "zip: ‹ADDRESS:94103›",
         "2 High Court judges, an M2 8GB laptop, the S3 2nd edition",
         "IP address: Server 2",
