@@ -46,6 +46,7 @@ _VERSION = re.compile(
 _USER = re.compile(
     r"(?i)\b(?:user|username|login|logged|employee|his|her|password for|пользовател\w+|сотрудни\w+|логин|его|ее)\b"
 )
+_NOT_A_HOST = re.compile(r"(?:0|1\.3|2\.5)\..*|.*\.0")  # an ASN.1 object identifier, a network
 _RESOLVERS = words("8.8.8.8 8.8.4.4 1.1.1.1 1.0.0.1 9.9.9.9 77.88.8.8 77.88.8.1 208.67.222.222 2001:4860:4860::8888")
 # Not `is_private`, which takes in the documentation ranges that stand for public addresses.
 _LOCAL_NETWORKS = [ipaddress.ip_network(name) for name in words("10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 fc00::/6")]
@@ -59,7 +60,7 @@ def _is_personal_ip(page: Page, match: re.Match[str]) -> bool:
     if address.is_loopback or address.is_multicast or address.is_reserved or address.is_link_local:
         return False
     before = page.before(match.start(), 50).rpartition("\n")[2]
-    if match[0] in _RESOLVERS or match[0].startswith("0.") or match[0].endswith(".0") or _VERSION.search(before[-16:]):
+    if match[0] in _RESOLVERS or _NOT_A_HOST.fullmatch(match[0]) or _VERSION.search(before[-16:]):
         return False
     if any(address in network for network in _LOCAL_NETWORKS):
         return bool(_USER.search(before + page.text[match.start() : match.end() + 30].partition("\n")[0]))

@@ -50,6 +50,7 @@ def test_user_names(marked):
         "login(username=username, user=current)",
         "username = form.username",
         "name.split()",
+        "if user is last_owner:",
         "Use Bash and Grep. Never push to main.",
     ],
 )
@@ -64,7 +65,7 @@ def test_code_is_no_user(marked):
         "‹IP:2a02:6b8::2:242›",
         "user logged in from ‹IP:192.168.1.20›",
         "listen 127.0.0.1, 0.0.0.0, 10.0.0.5, dns 8.8.8.8",
-        "version 118.0.59.70, clause 4.2.1.3, 999.1.1.1",
+        "version 118.0.59.70, clause 4.2.1.3, 999.1.1.1, extension 2.5.29.35",
     ],
 )
 def test_ip_addresses(marked):
