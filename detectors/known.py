@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from nymgate.detectors.people import KnownNames
 from nymgate.detectors.phrases import WORD, Phrases
@@ -25,16 +26,24 @@ class KnownValues:
         self._numbers: dict[str, str] = {}
         self._number_beginnings: set[str] = set()
         self._secrets: dict[str, set[str]] = {}
-        self._learnt: set[tuple[str, str]] = set()
+        self._learnt: dict[tuple[str, str], None] = {}
 
     def __len__(self) -> int:
-        """Grows whenever `find` may find more than before."""
         return len(self._learnt)
+
+    def since(self, count: int) -> "KnownValues":
+        """Only the values that came after the first `count`: all that a text searched back then still needs."""
+        if not count:
+            return self
+        newer = KnownValues()
+        for kind, value in reversed(list(islice(reversed(self._learnt), len(self) - count))):
+            newer.learn(kind, value)
+        return newer
 
     def learn(self, kind: str, value: str) -> None:
         if kind == "TEXT" or (kind, value) in self._learnt:
             return
-        self._learnt.add((kind, value))
+        self._learnt[kind, value] = None
         value = plain(value)
         compact = "".join(WORD.findall(value))
         if kind == "PERSON":

@@ -34,10 +34,6 @@ class KnownNames:
     def __init__(self) -> None:
         self._words = Phrases("seen elsewhere")
 
-    def __len__(self) -> int:
-        """Grows whenever `find` may find more than before."""
-        return len(self._words)
-
     def learn(self, name: str) -> None:
         for phrase in (name, *WORD.findall(name)):
             if len(phrase) > 2:

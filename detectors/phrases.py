@@ -27,9 +27,6 @@ class Phrases:
         self._beginnings: set[str] = set()
         self._first_words: set[str] = set()
 
-    def __len__(self) -> int:
-        return len(self._kinds)
-
     def add(self, phrase: str, kind: str) -> None:
         words = WORD.findall(fold(phrase))[:_LONGEST]
         if words:

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from os.path import commonprefix
 
 from nymgate.restore.surroundings import unescape
 from nymgate.types import EDGE, Entity, Mention
@@ -33,6 +32,12 @@ class Echo:
             self._last = latest[-1] - 1 if latest else -1
         onward = bisect_right(indexes, self._last)
         candidates = (indexes[onward : onward + _MOST_COMPARED] + indexes[:_MOST_COMPARED])[:_MOST_COMPARED]
-        backwards = before[::-1]
-        self._last = max(candidates, key=lambda index: len(commonprefix([backwards, self._contexts[index][::-1]])))
+        self._last = max(candidates, key=lambda index: _shared_ending(before, self._contexts[index]))
         return self._mentions[self._last]
+
+
+def _shared_ending(one: str, other: str) -> int:
+    if one.endswith(other):
+        return len(other)
+    pairs = enumerate(zip(reversed(one), reversed(other), strict=False))
+    return next((count for count, (a, b) in pairs if a != b), len(one))

@@ -55,7 +55,9 @@ class Vault:
         with self._database.transaction(writes=False) as execute:
             for end in range(len(anchors), 0, -_ANCHORS_A_QUERY):
                 batch = anchors[max(0, end - _ANCHORS_A_QUERY) : end]
-                query = f"SELECT digest, conversation, number FROM anchors WHERE digest IN ({','.join('?' * len(batch))})"
+                query = (
+                    f"SELECT digest, conversation, number FROM anchors WHERE digest IN ({','.join('?' * len(batch))})"
+                )
                 known = {digest: Position(*position) for digest, *position in execute(query, batch)}
                 if known:
                     return next(known[anchor] for anchor in reversed(batch) if anchor in known)

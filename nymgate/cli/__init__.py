@@ -1,1 +1,24 @@
-"""The commands."""
+"""The commands. Each imports what it needs when it runs, so that `--help` answers at once."""
+
+from typing import Any
+
+import click
+
+from nymgate.cli.evaluate import evaluate
+from nymgate.cli.serve import serve
+from nymgate.cli.text import mask, restore
+from nymgate.types import NymgateError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except NymgateError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=_Commands, commands={"serve": serve, "mask": mask, "restore": restore, "eval": evaluate})
+@click.version_option(package_name="nymgate")
+def main() -> None:
+    """Mask personal data before a language model sees it, and restore it in the reply."""

@@ -1,0 +1,62 @@
+"""Builds the vault and the detectors that the settings ask for."""
+
+import hashlib
+from collections.abc import Mapping
+from importlib.metadata import version
+from pathlib import Path
+
+import orjson
+import platformdirs
+
+from nymgate.app.settings import SettingError, Settings
+from nymgate.detectors import registry
+from nymgate.detectors.patterns import Patterns
+from nymgate.detectors.phrases import Phrases
+from nymgate.detectors.pipeline import Pipeline
+from nymgate.detectors.policy import Policy
+from nymgate.types import Detector
+from nymgate.vault import key
+from nymgate.vault.sqlcipher import SqlCipherDatabase
+from nymgate.vault.store import Vault
+
+
+def open_vault(settings: Settings) -> Vault:
+    path = settings.data_dir / "vault.db"
+    if settings.vault_key:
+        secret = key.checked(settings.vault_key.get_secret_value(), "the setting vault_key")
+    else:
+        key_file = settings.vault_key_file or platformdirs.user_config_path("nymgate", False) / "vault.key"
+        secret = key.from_file(key_file, path)
+    return Vault(SqlCipherDatabase(path, secret))
+
+
+def build_pipeline(settings: Settings) -> Pipeline:
+    terms = {kind: _read_terms(source) for kind, source in settings.terms.items()}
+    # On equal spans the earlier detector names the type, so the team's own come first.
+    detectors: dict[str, Detector] = {"terms": _phrases(terms), "patterns": Patterns(settings.patterns)}
+    for name in settings.detectors:
+        detectors[name] = registry.load(name, settings.detector_options.get(name, {}))
+    deciding = settings.model_dump(
+        mode="json", include={"profile", "detectors", "detector_options", "types", "allow", "patterns"}
+    )
+    fingerprint = hashlib.sha256(orjson.dumps([version("nymgate"), deciding, terms])).hexdigest()[:16]
+    return Pipeline(detectors, Policy(settings.profile, settings.types, settings.allow), fingerprint)
+
+
+def _read_terms(source: list[str] | Path) -> list[str]:
+    if isinstance(source, list):
+        return source
+    try:
+        return source.read_text(encoding="utf-8-sig").splitlines()
+    except OSError as error:
+        raise SettingError(f"The terms file {source} can't be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise SettingError(f"The terms file {source} is not UTF-8. Save it as UTF-8.") from None
+
+
+def _phrases(terms: Mapping[str, list[str]]) -> Phrases:
+    phrases = Phrases()
+    for kind, listed in terms.items():
+        for term in listed:
+            phrases.add(term, kind)
+    return phrases

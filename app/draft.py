@@ -1,0 +1,109 @@
+"""One text on its way to being masked: first its spans, then its marks."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from typing import NamedTuple
+
+from nymgate.detectors.policy import Policy
+from nymgate.detectors.spans import gaps, merge
+from nymgate.detectors.view import View
+from nymgate.language.dates import age, read_birth_date
+from nymgate.restore.spelling import Spellings, Spelt
+from nymgate.types import CONTEXT, EDGE, Mention, Placeholder, Span
+from nymgate.vault.records import Mark
+
+
+class Text(NamedTuple):
+    """A string to mask, and what its place in the request says about it."""
+
+    value: str
+    label: str = ""
+    """The name of its field, which is evidence of what it holds."""
+    by_model: bool = False
+    is_identifier: bool = False
+    """Brackets are not allowed in it."""
+    must_parse: bool = False
+    """If it is JSON, it has to stay JSON, so a masked number becomes a string."""
+
+
+def render(text: str, marks: Iterable[Mark]) -> str:
+    """The text as the model sees it."""
+    pieces, position = [], 0
+    for mark in marks:
+        pieces += [text[position : mark.start], mark.sent]
+        position = mark.end
+    return "".join([*pieces, text[position:]])
+
+
+def look_alikes(text: str, taken: Sequence[tuple[int, int]], spellings: Spellings) -> Iterator[Spelt]:
+    """What the matcher would take for a placeholder in the rest of the text."""
+    for start, end in gaps(taken, len(text)):
+        for spelt in spellings.find(text[start:end]):
+            yield replace(spelt, start=start + spelt.start, end=start + spelt.end)
+
+
+class Draft:
+    def __init__(self, text: Text, spans: Iterable[Span] = (), marks: Sequence[Mark] = ()) -> None:
+        self.text = text
+        self.view = View(text.value)
+        self._kept = {(mark.start, mark.end): mark for mark in marks}
+        self.spans = [*spans, *(Span(mark.start, mark.end, mark.placeholder.kind) for mark in marks)]
+
+    def add(self, spans: Iterable[Span]) -> None:
+        """Take in more spans. A name part right beside a name joins it."""
+        settled = {(span.start, span.end) for span in self.spans}
+        joined: list[Span] = []
+        for span in merge([*self.spans, *spans]):
+            if (
+                joined
+                and joined[-1].kind == span.kind == "PERSON"
+                and self.text.value[joined[-1].end : span.start] in (" ", "-")
+                and not {(joined[-1].start, joined[-1].end), (span.start, span.end)} <= settled
+            ):
+                joined[-1] = replace(joined[-1], end=span.end)
+            else:
+                joined.append(span)
+        self.spans = joined
+
+    def new_spans(self) -> list[Span]:
+        return [span for span in self.spans if (span.start, span.end) not in self._kept]
+
+    def mention(self, span: Span) -> Mention:
+        """The mention among the user's own words, which tell who is meant."""
+        source, value = self.text.value, self.view.value(span)
+        written = source[span.start : span.end]
+        return _in_context(Mention(value, escaped="" if written == value else written), source, span.start, span.end)
+
+    def marks(self, policy: Policy, placeholder_of: Callable[[Span], Placeholder]) -> tuple[Mark, ...]:
+        """The marks, each with the context that the model will see it in."""
+        marks = [
+            self._kept.get((span.start, span.end)) or self._mark(span, policy, placeholder_of) for span in self.spans
+        ]
+        masked, shift = render(self.text.value, marks), 0
+        for index, mark in enumerate(marks):
+            start = mark.start + shift
+            if mark.mention:
+                end = start + min(len(mark.sent), mark.sent.find("]") + 1 or len(mark.sent))
+                marks[index] = replace(mark, mention=_in_context(mark.mention, masked, start, end))
+            shift += len(mark.sent) - (mark.end - mark.start)
+        return tuple(marks)
+
+    def _mark(self, span: Span, policy: Policy, placeholder_of: Callable[[Span], Placeholder]) -> Mark:
+        action = policy.action(span.kind)
+        mention = None if action == "redact" else self.mention(span)
+        placeholder = placeholder_of(span) if mention else Placeholder(span.kind, 0)
+        sent = str(placeholder) if mention else f"[REDACTED_{span.kind}]"
+        if action == "age" and mention and (birth := read_birth_date(mention.text, date.today())):
+            sent += f" (age {age(birth, date.today())})"
+        if self.text.is_identifier:
+            sent = sent.strip("[]")
+        elif self.text.must_parse and self.view.is_json_number(span):
+            sent = f'"{sent}"'
+        return Mark(span.start, span.end, sent, placeholder, mention)
+
+
+def _in_context(mention: Mention, text: str, start: int, end: int) -> Mention:
+    before = (EDGE + text[max(0, start - CONTEXT) : start])[-CONTEXT:]
+    after = (text[end : end + CONTEXT] + EDGE)[:CONTEXT]
+    return Mention(mention.text, before, after, mention.escaped)

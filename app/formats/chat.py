@@ -1,0 +1,130 @@
+"""OpenAI's chat completions."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from nymgate.app.failure import Failure, bad_request
+from nymgate.app.formats.base import Channel, Json, Layout, Paths, Slot, objects, schema_keywords
+
+_TEXTS = ("content", "refusal", "reasoning_content", "reasoning")
+_SAMPLING = (
+    "temperature|top_p|top_k|min_p|n|seed|max_tokens|max_completion_tokens|top_logprobs|presence_penalty"
+    "|frequency_penalty|repetition_penalty|reasoning_effort|verbosity|service_tier|tool_choice|function_call"
+)
+_CALL_TEXTS = {"function": "arguments", "custom": "input"}
+
+
+class Chat:
+    layout = Layout(
+        history=Paths("messages"),
+        structural=Paths(f"""
+            model|{_SAMPLING}  modalities/@  reasoning/effort|max_tokens  audio/voice|format
+            messages/*/role|tool_call_id  messages/@tool|@function/name  messages/*/function_call/name
+            messages/*/content/*/type  messages/**/cache_control/type|ttl  messages/*/audio/id
+            messages/*/tool_calls/*/id|type  messages/*/tool_calls/*/function|custom/name
+            tools/*/type  tools/*/function|custom/name  functions/*/name  function_call/name
+            tool_choice/**/type|name|mode
+            response_format/type  response_format/json_schema/name  {schema_keywords("response_format/json_schema")}
+            {schema_keywords("tools/*/function/parameters")}  {schema_keywords("functions/*/parameters")}
+        """),
+        prose=Paths(f"""
+            messages/*/{"|".join(_TEXTS)}  messages/*/content/*/text|refusal  messages/*/tool_calls/*/custom/input
+            tools|functions|response_format/**/description|title  tools|functions|response_format/**/required|enum/@
+            stop  stop/@  prompt_cache_key  prediction/**
+        """),
+        opaque=Paths("""
+            logit_bias  messages/@assistant/reasoning_details|thinking_blocks
+            messages/@assistant/**/extra_content/google/thought_signature
+        """),
+        media=Paths("""
+            messages/*/content/@image_url|@image|@input_image|@input_audio|@audio_url|@video_url|@file|@input_file
+            messages/*/images
+        """),
+        arguments=Paths("""
+            messages/*/tool_calls/*/function/arguments  messages/*/function_call/arguments
+            messages/@tool|@function/content  messages/@tool/content/*/text
+        """),
+        identifiers=Paths("messages/*/name"),
+        by_model=Paths("messages/@assistant/**"),
+    )
+
+    def check(self, request: Json) -> None:
+        messages = request.get("messages")
+        if not isinstance(messages, list) or not messages:
+            raise bad_request("'messages' must be a list with at least one message.")
+        for index, message in enumerate(messages):
+            if not isinstance(message, dict) or not isinstance(message.get("role"), str):
+                raise bad_request(f"messages[{index}] must be an object with a 'role'.")
+            if not isinstance(message.get("content"), str | list | None):
+                raise bad_request(f"messages[{index}].content must be a string, a list of parts or null.")
+        if not isinstance(request.get("model", ""), str):
+            raise bad_request("'model' must be a string.")
+
+    def add_notes(self, request: Json, notes: Mapping[int, str]) -> None:
+        messages = request["messages"]
+        for index in sorted(notes, reverse=True):
+            place = index
+            while place and messages[place]["role"] in ("tool", "function"):  # nothing may part a call from its result
+                place -= 1
+            first = messages[0]
+            if place <= 1 and first["role"] in ("system", "developer") and isinstance(first.get("content"), str):
+                first["content"] += f"\n\n{notes[index]}"
+            else:
+                messages.insert(place, {"role": "system", "content": notes[index]})
+
+    def reply_texts(self, request: Json, event: Json) -> Iterator[Slot]:
+        wanted = request.get("response_format")
+        is_json = isinstance(wanted, dict) and wanted.get("type") in ("json_object", "json_schema")
+        for choice in objects(event.get("choices")):
+            if isinstance(delta := choice.get("delta"), dict):
+                yield from _slots(delta, choice.get("index") or 0, is_json)
+            if isinstance(message := choice.get("message"), dict):
+                yield from (slot._replace(channel=None) for slot in _slots(message, 0, is_json))
+
+    def closes(self, event: Json) -> Iterable[Channel]:
+        if event.get("error"):
+            return [()]
+        return [(choice.get("index") or 0,) for choice in objects(event.get("choices")) if choice.get("finish_reason")]
+
+    def carrier(self, channel: Channel, text: str, latest: Json) -> Json:
+        delta: Json
+        match channel:
+            case (_, "tool_calls", int(number), str(kind)):
+                delta = {"tool_calls": [{"index": number, kind: {_CALL_TEXTS[kind]: text}}]}
+            case (_, "function_call"):
+                delta = {"function_call": {"arguments": text}}
+            case _:
+                delta = {str(channel[1]): text}
+        envelope = {key: latest[key] for key in ("id", "object", "created", "model") if key in latest}
+        return envelope | {"choices": [{"index": channel[0], "delta": delta, "finish_reason": None}]}
+
+    def is_last(self, event: Json) -> bool:
+        return bool(self.closes(event))
+
+    def error(self, failure: Failure) -> Json:
+        kind = "invalid_request_error" if failure.status < 500 else "server_error"
+        return {"error": {"message": str(failure), "type": kind, "param": None, "code": failure.code}}
+
+
+def _slots(message: Json, choice: int, is_json: bool) -> Iterator[Slot]:
+    for name, value in message.items():
+        if name in _TEXTS and isinstance(value, str):
+            yield Slot(message, name, (choice, name), is_json and name == "content")
+        elif name == "content":  # Mistral sends a list of parts
+            yield from (Slot(part, "text", (choice, name), is_json) for part in objects(value) if _has(part, "text"))
+        elif name == "function_call" and _has(value, "arguments"):
+            yield Slot(value, "arguments", (choice, name), is_json=True, is_arguments=True)
+        elif name == "tool_calls":
+            yield from _call_slots(objects(value), choice)
+
+
+def _call_slots(calls: list[Json], choice: int) -> Iterator[Slot]:
+    for call in calls:
+        for kind, key in _CALL_TEXTS.items():
+            if _has(call.get(kind), key):
+                # Gemini sends each call whole, with no index.
+                channel = (choice, "tool_calls", call["index"], kind) if isinstance(call.get("index"), int) else None
+                yield Slot(call[kind], key, channel, is_json=kind == "function", is_arguments=kind == "function")
+
+
+def _has(holder: object, key: str) -> bool:
+    return isinstance(holder, dict) and isinstance(holder.get(key), str)

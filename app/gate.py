@@ -1,0 +1,77 @@
+"""The Python API."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from nymgate.app.assembly import build_pipeline, open_vault
+from nymgate.app.conversation import Conversation
+from nymgate.app.draft import Text, render
+from nymgate.app.masker import Masker, Scope
+from nymgate.app.settings import load_settings
+from nymgate.detectors.pipeline import Pipeline
+from nymgate.detectors.view import View
+from nymgate.restore.matcher import Matcher
+from nymgate.types import NymgateError, Span
+
+
+class Gate:
+    """Masks and restores text without the proxy. Threads may share one.
+
+    Settings come from the keywords, then the `NYMGATE_*` variables, then the YAML file `config`.
+    The detectors load, and the vault opens, when they are first needed.
+    """
+
+    def __init__(self, config: str | Path | None = None, **settings: Any) -> None:
+        self._settings = load_settings(config, **settings)
+
+    def detect(self, text: str) -> list[Span]:
+        """What `mask` would hide in a new conversation: sorted spans that don't overlap. Nothing is stored."""
+        found = self._pipeline.find(View(_checked(text)))
+        [passage] = Conversation(lambda _: "").mask({"text": Text(text)}, self._pipeline, lambda _: found)
+        sources = {span.start: span.source for span in found}
+        return [
+            Span(mark.start, mark.end, mark.placeholder.kind, sources.get(mark.start, "seen elsewhere"))
+            for mark in passage.marks
+        ]
+
+    def mask(self, text: str, *, conversation: str) -> str:
+        """The text with placeholders. Their values are in the vault by the time this returns."""
+        subject = Text(_checked(text))
+        masked = self._masker.mask(Scope(name=conversation), self._pipeline, [subject])
+        return render(text, masked.passages[subject].marks)
+
+    def restore(self, text: str, *, conversation: str) -> str:
+        """The text with this conversation's values in place of its placeholders."""
+        masked = self._masker.open(Scope(name=conversation))
+        if masked.position is None:
+            raise NymgateError("There is no conversation of that name in the vault. Mask a text in it first.")
+        matcher = Matcher(masked.entities, masked.kinds)
+        return matcher.feed(text) + matcher.flush()
+
+    def close(self) -> None:
+        """Close the vault."""
+        if masker := self.__dict__.pop("_masker", None):
+            masker.vault.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @cached_property
+    def _pipeline(self) -> Pipeline:
+        return build_pipeline(self._settings)
+
+    @cached_property
+    def _masker(self) -> Masker:
+        return Masker(open_vault(self._settings))
+
+
+def _checked(text: str) -> str:
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise NymgateError(f"The text is not valid Unicode: it has a lone surrogate at offset {error.start}.") from None
+    return text

@@ -1,0 +1,48 @@
+"""Keeps web pages from using the proxy, whether directly or by pointing their own host name at it."""
+
+import ipaddress
+from fnmatch import fnmatchcase
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from nymgate.app.failure import Failure
+from nymgate.app.formats.chat import Chat
+from nymgate.app.relay import error_response
+from nymgate.app.settings import Settings
+
+_FOREIGN_HOST = Failure(
+    421, "host_not_allowed", "This Host name is not the proxy's. If it is, add it to allowed_hosts."
+)
+_FOREIGN_ORIGIN = Failure(
+    403, "origin_not_allowed", "Web pages may not use this proxy. To let one in, add its origin to allowed_origins."
+)
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app = app
+        self._hosts = [host.lower() for host in ("localhost", settings.host, *settings.allowed_hosts)]
+        self._origins = settings.allowed_origins
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        failure = self._refusal(Headers(scope=scope)) if scope["type"] == "http" else None
+        await (error_response(Chat(), failure) if failure else self._app)(scope, receive, send)
+
+    def _refusal(self, headers: Headers) -> Failure | None:
+        host = headers.get("host", "localhost").lower()
+        name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
+        if not (_is_address(name) or any(fnmatchcase(name, allowed) for allowed in self._hosts)):
+            return _FOREIGN_HOST
+        if "origin" in headers and headers["origin"] not in self._origins and "*" not in self._origins:
+            return _FOREIGN_ORIGIN
+        return None
+
+
+def _is_address(name: str) -> bool:
+    """A page can rebind only a name that it owns, never a bare address."""
+    try:
+        ipaddress.ip_address(name)
+    except ValueError:
+        return False
+    return True

@@ -1,0 +1,65 @@
+"""Reads what a client sent: its body, within limits, and whose conversation it is."""
+
+import json
+
+from starlette.requests import Request
+
+from nymgate.app.failure import Failure, bad_request
+from nymgate.app.formats.base import Json
+from nymgate.app.masker import Scope
+from nymgate.app.upstream import CREDENTIAL_HEADERS
+from nymgate.app.walker import too_deep
+
+_CONVERSATION_HEADERS = (
+    "x-conversation-id",
+    "x-openwebui-chat-id",
+    "x-claude-code-session-id",
+    "thread-id",
+    "session-id",
+    "session_id",
+)
+
+
+def scope_of(request: Request) -> Scope:
+    headers = request.headers
+    credential = next(filter(None, map(headers.get, CREDENTIAL_HEADERS)), "")
+    scheme, _, token = credential.partition(" ")
+    name = next(filter(None, map(headers.get, _CONVERSATION_HEADERS)), None)
+    return Scope(token.strip() if scheme.lower() == "bearer" else credential, name)
+
+
+async def read_body(request: Request, most_mb: float) -> bytes:
+    most = int(most_mb * 2**20)
+    too_large = Failure(413, "request_too_large", f"The request is over {most_mb:g} MB (the setting max_body_mb).")
+    if int(request.headers.get("content-length", 0)) > most:
+        raise too_large
+    if request.headers.get("content-encoding", "identity") != "identity":
+        raise Failure(415, "unsupported_encoding", "A compressed request body is not supported.")
+    body = bytearray()
+    async for piece in request.stream():
+        body += piece
+        if len(body) > most:
+            raise too_large
+    return bytes(body)
+
+
+def parse(body: bytes) -> Json:
+    """The standard parser is used because it keeps every digit of a long number."""
+    try:
+        request = json.loads(body.decode("utf-8-sig"))
+        json.dumps(request, ensure_ascii=False, allow_nan=False).encode()
+    except RecursionError:
+        raise too_deep() from None
+    except UnicodeDecodeError as error:
+        raise bad_request(f"The body is not UTF-8 (at byte {error.start}).") from None
+    except UnicodeEncodeError:
+        raise bad_request("A string in the body has a lone surrogate, which is not valid Unicode.") from None
+    except json.JSONDecodeError as error:
+        raise bad_request(
+            f"The body is not valid JSON: {error.msg} at line {error.lineno}, column {error.colno}."
+        ) from None
+    except ValueError:
+        raise bad_request("The body is not valid JSON: a number is out of range.") from None
+    if not isinstance(request, dict):
+        raise bad_request("The body must be a JSON object.")
+    return request

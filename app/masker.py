@@ -1,0 +1,180 @@
+"""The masking step: finds a request's conversation, masks its texts, and commits before anything leaves."""
+
+import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from nymgate.app.conversation import Conversation
+from nymgate.app.draft import Text
+from nymgate.detectors.pipeline import Pipeline
+from nymgate.detectors.view import View
+from nymgate.restore.matcher import Restored
+from nymgate.types import Entity, Placeholder, Span
+from nymgate.vault.errors import Conflict
+from nymgate.vault.records import Passage
+from nymgate.vault.store import Position, Vault
+
+_CACHED_SPANS = 100_000
+_CACHED_MARKS = 50_000
+_CONVERSATION_OVERHEAD = 20  # what an empty conversation weighs, in marks
+_ATTEMPTS = 20
+
+
+class Scope(NamedTuple):
+    """Whose conversation it is. Without a name, a request continues the one whose texts it extends."""
+
+    credential: str = ""
+    name: str | None = None
+
+
+@dataclass(frozen=True)
+class Masked:
+    """A masked request, and all that it takes to restore the reply."""
+
+    scope: Scope
+    anchor: str
+    position: Position | None
+    passages: Mapping[Text, Passage]
+    fresh: Sequence[Text]
+    """The texts that this conversation had not sent in this form before."""
+    entities: Mapping[Placeholder, Entity]
+    kinds: frozenset[str]
+    reserved: frozenset[Placeholder]
+
+
+class Masker:
+    """Safe to call from many threads, and beside other processes on the same vault."""
+
+    def __init__(self, vault: Vault) -> None:
+        self.vault = vault
+        self._lock = threading.Lock()
+        self._turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        self._spans: LRUCache[tuple[str, str], list[Span]] = LRUCache(_CACHED_SPANS, lambda spans: 1 + len(spans))
+        self._open: LRUCache[str, tuple[Position, Conversation]] = LRUCache(
+            _CACHED_MARKS, lambda entry: min(_CONVERSATION_OVERHEAD + entry[1].size, _CACHED_MARKS // 2)
+        )
+
+    def mask(self, scope: Scope, pipeline: Pipeline, history: Sequence[Text], others: Sequence[Text] = ()) -> Masked:
+        """Mask a request: its messages in order, and its other texts."""
+        caller = self.vault.digest("caller", scope.credential)
+        digests = {text: self._digest(caller, text) for text in dict.fromkeys([*history, *others])}
+        texts = {digest: text for text, digest in digests.items()}
+        detect = partial(self._detect, pipeline, texts)
+        if scope.name is None:
+            # Two chats with the same messages are still two, if they differ in a value elsewhere in the request.
+            seed = self.vault.digest(caller, *sorted({digests[text] for text in others if detect(digests[text])}))
+            anchors = list(accumulate((digests[text] for text in history), self.vault.digest, initial=seed))
+            anchors = anchors[1:] or anchors
+        else:
+            anchors = [self._named(caller, scope.name)]
+        with self._turn(scope, anchors[-1]):
+            position, conversation, changed = self._change(
+                scope, anchors[-1], lambda: self.vault.locate(anchors), lambda it: it.mask(texts, pipeline, detect)
+            )
+            passages = {text: conversation.passages[digest] for text, digest in digests.items()}
+            fresh = [texts[passage.digest] for passage in changed]
+            return self._check_in(scope, anchors[-1], position, conversation, passages, fresh)
+
+    def open(self, scope: Scope) -> Masked:
+        """A named conversation as it stands, to restore a text."""
+        anchor = self._named(self.vault.digest("caller", scope.credential), scope.name or "")
+        with self._turn(scope, anchor):
+            position = self.vault.locate([anchor])
+            return self._check_in(scope, anchor, position, self._check_out(scope, position), {}, [])
+
+    def remember(self, masked: Masked, replies: Iterable[tuple[Text, Sequence[Restored]]]) -> None:
+        """Store how a reply was restored, so that as history it goes upstream as the model wrote it."""
+
+        def locate() -> Position | None:
+            latest = masked.position if masked.scope.name is None else self.vault.locate([masked.anchor])
+            if not (latest and masked.position and latest.conversation == masked.position.conversation):
+                raise Conflict  # it was deleted while the model answered
+            return latest
+
+        with self._turn(masked.scope, masked.anchor):
+            position, conversation, _ = self._change(
+                masked.scope, masked.anchor, locate, lambda it: it.remember(replies)
+            )
+            self._check_in(masked.scope, masked.anchor, position, conversation, {}, [])
+
+    def _change(
+        self,
+        scope: Scope,
+        anchor: str,
+        locate: Callable[[], Position | None],
+        change: Callable[[Conversation], list[Passage]],
+    ) -> tuple[Position | None, Conversation, list[Passage]]:
+        """Apply `change` and commit it, starting over if another process got to the conversation first."""
+        caller = self.vault.digest("caller", scope.credential)
+        for _ in range(_ATTEMPTS):
+            position = locate()
+            try:
+                conversation = self._check_out(scope, position)
+                if passages := change(conversation):
+                    position = self.vault.commit(caller, anchor, position, passages, may_branch=scope.name is None)
+            except Conflict:
+                continue
+            return position, conversation, passages
+        raise Conflict
+
+    def _check_out(self, scope: Scope, position: Position | None) -> Conversation:
+        """The conversation at `position`, for this thread alone until it is checked in."""
+        conversation = Conversation(partial(self._digest, self.vault.digest("caller", scope.credential)))
+        if position is None:
+            return conversation
+        have = 0
+        with self._lock:
+            cached = self._open.get(position.conversation)
+            if cached and cached[0].number <= position.number:
+                (_, have), conversation = self._open.pop(position.conversation)
+        if have < position.number:
+            conversation.load(self.vault.read(position, after=have))
+        return conversation
+
+    def _check_in(
+        self,
+        scope: Scope,
+        anchor: str,
+        position: Position | None,
+        conversation: Conversation,
+        passages: Mapping[Text, Passage],
+        fresh: Sequence[Text],
+    ) -> Masked:
+        state = conversation.entities, conversation.kinds, frozenset(conversation.reserved)
+        if position:
+            with self._lock:
+                self._open[position.conversation] = position, conversation
+        return Masked(scope, anchor, position, passages, fresh, *state)
+
+    def _turn(self, scope: Scope, anchor: str) -> AbstractContextManager[object]:
+        """Requests of one named conversation take turns. Unnamed ones never wait: they branch."""
+        if scope.name is None:
+            return nullcontext()
+        with self._lock:
+            return self._turns.setdefault(anchor, threading.Lock())
+
+    def _detect(self, pipeline: Pipeline, texts: Mapping[str, Text], digest: str) -> list[Span]:
+        key = digest, pipeline.fingerprint
+        with self._lock:
+            spans = self._spans.get(key)
+        if spans is None:
+            spans = pipeline.find(View(texts[digest].value), texts[digest].label)
+            if len(spans) < _CACHED_SPANS // 2:
+                with self._lock:
+                    self._spans[key] = spans
+        return spans
+
+    def _named(self, caller: str, name: str) -> str:
+        return self.vault.digest("name", caller, name)
+
+    def _digest(self, caller: str, text: Text) -> str:
+        return self.vault.digest(
+            caller, f"{text.by_model:d}{text.is_identifier:d}{text.must_parse:d}{text.label}", text.value
+        )

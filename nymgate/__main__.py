@@ -1,0 +1,3 @@
+from nymgate.cli import main
+
+main(prog_name="nymgate")
