@@ -1,0 +1,1 @@
+"""Trains the tagger. See training/README.md."""

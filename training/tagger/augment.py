@@ -1,0 +1,124 @@
+"""Turns one labelled sample into many: other values, other words, other letter case, typing errors."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+
+from training.tagger.inventor import Inventor, romanise
+from training.tagger.people import People
+from training.tagger.samples import Part, Sample, language_of, text_of
+
+_WORD = re.compile(r"[^\W\d_]{4,}")
+_QUOTED = re.compile(r"(?<=[«\"“])[^«»\"“”]+(?=[»\"”])")
+_CITATION = re.compile(r" v\.? ")
+
+# How often each change is made to a whole sample, values and all.
+_RETYPINGS: tuple[tuple[float, Callable[[str], str]], ...] = (
+    (0.10, str.lower),
+    (0.02, str.upper),
+    (0.03, lambda text: re.sub(r"[,.:;!?«»\"](?=\s|$)|[«»]", "", text.lower())),
+    (0.01, romanise),
+    (0.02, lambda text: text.replace("\n", " ")),
+    (0.02, lambda text: text.replace("\n", "\n\n")),
+    (0.01, lambda text: text.replace("\n", "\n> ")),
+    (0.01, lambda text: text.replace("\n", "\\n").replace('"', '\\"')),
+    (0.05, lambda text: re.sub("[«»]", '"', text).replace("'", "’")),
+)
+
+
+class Augmenter:
+    def __init__(self, inventor: Inventor) -> None:
+        self._invent = inventor
+        self._people = People(inventor)
+        self._products = {name for language in ("en", "ru") for name in inventor.lists[f"{language} listed products"]}
+        # Words with one ending are mostly in one grammatical form, so they can stand in for each other.
+        self._alike: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        lists = inventor.lists
+        famous = [form for forms in lists["ru famous"] for form in forms.split("|")]
+        for sort, entries in {
+            "word": lists["en word"] + lists["ru word"],
+            "F": famous + [form.split()[-1] for form in famous] + lists["ru F"],
+            "W": lists["ru listed bodies"] + lists["ru W"],
+            "L": [place.title() for place in lists["ru known place"]] + lists["ru L"],
+        }.items():
+            for entry in entries:
+                self._alike[sort, entry[-2:]].append(entry)
+
+    def vary(self, sample: Sample) -> Sample:
+        invent, text = self._invent, text_of(sample)
+        if invent.chance(0.9):
+            cast: dict[str, list[str]] = {}
+            language, cited = language_of(text), bool(_CITATION.search(text))
+            swaps = {part: self._swap(part, language, cited, cast) for part in dict.fromkeys(sample)}
+            sample = [swaps[part] for part in sample]
+        if invent.chance(0.4):
+            sample = [(_WORD.sub(self._other_word, text) if codes in "-X" else text, codes) for text, codes in sample]
+        if invent.chance(0.08):
+            sample = [(_WORD.sub(self._typo, text), codes) for text, codes in sample]
+        for probability, retype in _RETYPINGS:
+            if invent.chance(probability):
+                sample = [(retype(text), codes) for text, codes in sample]
+        return sample
+
+    def _swap(self, part: Part, language: str, cited: bool, cast: dict[str, list[str]]) -> Part:
+        (text, codes), invent = part, self._invent
+        new = text
+        if codes == "P" or (codes == "PF" and invent.chance(0.5)):
+            reshape = language == "en" and invent.chance(0.25 if " " in text else 0.08)
+            new, codes = invent.person("en") if reshape else self._people.swap(text, cast), codes
+            codes = "P" if new != text else codes
+        elif codes == "F" and invent.chance(0.5 if cited else 0.08):
+            # A stranger in a famous person's place is private, except in the name of a court case.
+            new = self._people.swap(text, cast)
+            codes = "F" if cited or new == text else "P"
+        elif codes in "FWL" and invent.chance(0.5):
+            new = self._public(text, codes)
+        elif codes in {"O", "OW"} and invent.chance(0.65 if codes == "O" else 0.2):
+            new = self._organisation(text, language)
+        elif codes == "A" and invent.chance(0.7):
+            new = invent.address(language) if len(text) > 12 else invent.digits(text)
+        elif codes in {"I", "T", "S", "U", "E"}:
+            new = invent.digits(invent.pick(f"{language} {codes}") if invent.chance(0.3) else text)
+        return self._recase(new, text, codes), codes
+
+    def _recase(self, new: str, old: str, codes: str) -> str:
+        if codes[0] not in "PFOWAL":
+            return new
+        if old.islower() or self._invent.chance(0.03):
+            return new.lower()
+        return new.upper() if (old.isupper() and len(old) > 6) or self._invent.chance(0.02) else new
+
+    def _organisation(self, old: str, language: str) -> str:
+        if _QUOTED.search(old) and self._invent.chance(0.7):
+            return _QUOTED.sub(lambda _: self._invent.brand(language), old)
+        if " " not in old and self._invent.chance(0.6):
+            return self._invent.brand(language)
+        return self._invent.organisation(language)
+
+    def _public(self, old: str, code: str) -> str:
+        invent = self._invent
+        if language_of(old) == "ru":
+            return invent.rng.choice(self._alike.get((code, old[-2:])) or [old])
+        if code == "L":
+            return invent.pick(invent.one_of("en town", "en place", "en L"), 2)
+        name = invent.pick(invent.one_of(f"en {code}", "en listed famous" if code == "F" else "en listed bodies"))
+        return max(name.split()[-2:], key=len) if code == "F" and " " not in old else name
+
+    def _other_word(self, match: re.Match[str]) -> str:
+        word, invent = match[0], self._invent
+        if word in self._products:
+            return invent.pick(f"{language_of(word)} listed products")
+        if word.islower() and invent.chance(0.12) and (alike := self._alike.get(("word", word[-2:]))):
+            return alike[int(len(alike) * invent.rng.random() ** 2)]
+        return word
+
+    def _typo(self, match: re.Match[str]) -> str:
+        word, invent = match[0], self._invent
+        if not invent.chance(0.15):
+            return word
+        at = invent.rng.randrange(1, len(word) - 1)
+        return (
+            word[:at]
+            + invent.one_of(word[at + 1] + word[at], word[at + 1], word[at] + word[at : at + 2])
+            + word[at + 2 :]
+        )

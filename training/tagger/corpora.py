@@ -1,0 +1,164 @@
+"""Reads public corpora and source code. Where a corpus doesn't say whether a name is well known, both are allowed."""
+
+import json
+import random
+import re
+import sysconfig
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from natasha import NewsEmbedding, NewsNERTagger
+
+from nymgate.evaluation.generator import generate
+from training.tagger.samples import Sample, from_spans
+
+_CODES = {
+    "PER": "PF",
+    "person": "PF",
+    "ORG": "OW",
+    "corporation": "OW",
+    "group": "-OW",
+    "LOC": "LAOW",
+    "location": "LAOW",
+}
+_GENERATED = {
+    "PERSON": "P",
+    "ORG": "O",
+    "ADDRESS": "A",
+    "DOB": "B",
+    "PHONE": "T",
+    "EMAIL": "E",
+    "USERNAME": "U",
+    "IP": "U",
+    "SECRET": "S",
+    "LOCATION": "L",
+    "DATE": "-",
+    "REFERENCE": "X",
+    "PUBLIC_PERSON": "F",
+    "PUBLIC_ORG": "W",
+}
+_OTHER_NAME = "-FWLO"
+_UNLABELLED = re.compile(
+    r"\S*(?:@|://|www\.)\S*|\+?\(?\d[\d ()./-]{5,}\d|\b\d+ (?:[A-Z]\w* ){1,3}(?:St|Ave|R|Dr|Bl)\w*"
+)
+_PACKAGES = ("click", "fastapi", "httpx", "jinja2", "pydantic", "rich", "starlette", "uvicorn", "openai/types")
+_CREDIT = re.compile(r"(?i)author|copyright|thanks|contribut|written by|@\w+\.\w|\bby [A-Z]|passw|john|alice|\bbob")
+_PASSAGE = 700  # characters
+
+Token = tuple[str, str, bool]
+"""A word, its codes, and whether it begins a name."""
+
+
+def read(folder: Path) -> dict[str, list[Sample]]:
+    """The samples of each source. training/README.md lists what `folder` holds."""
+    labelled = [sample for path in sorted((folder / "labelled").iterdir()) for sample in _labelled(path)]
+    return {
+        "labelled": labelled,
+        "russian": list(_machine_labelled(_passages(folder / "russian"))),
+        "plain": [[(text, "X")] for text in _passages(folder / "plain")],
+        "code": _code(),
+    }
+
+
+def generated() -> list[Sample]:
+    """Documents from the evaluation generator's training templates, which leave well-known names unmarked."""
+    rows = (row for language in ("en", "ru") for row in generate(language, 1000, seed=0, split="train"))
+    return [
+        from_spans(
+            row["text"], [(e["start"], e["end"], _GENERATED.get(e["type"], "I")) for e in row["entities"]], "-FWL"
+        )
+        for row in rows
+    ]
+
+
+def _labelled(path: Path) -> Iterator[Sample]:
+    """Runs of up to four sentences from a CoNLL, CoNLL-U or IOB2 file."""
+    blocks = [block.splitlines() for block in re.split(r"\n\s*\n", path.read_text(encoding="utf-8")) if block.strip()]
+    sentences = [_sentence(lines, path.suffix) for lines in blocks if "-DOCSTART-" not in lines[0]]
+    rng, start = random.Random(0), 0
+    while start < len(sentences):
+        run = sentences[start : start + rng.randint(1, 4)]
+        yield [part for sentence in run for part in [*sentence, (rng.choice("   \n"), "-")]][:-1]
+        start += len(run)
+
+
+def _sentence(lines: list[str], suffix: str) -> Sample:
+    rows = [line.split("\t") if "\t" in line else line.split() for line in lines if not line.startswith("# ")]
+    tokens = [_token(row, suffix) for row in rows if len(row) > 1]
+    given = [line.removeprefix("# text = ") for line in lines if line.startswith("# text = ")]
+    text = given[0] if given else re.sub(r" (?=[.,:;!?)]|'s\b|n't\b)|(?<=[(@]) ", "", " ".join(t[0] for t in tokens))
+    spans: list[tuple[int, int, str]] = []
+    end, previous = 0, "-"
+    for word, codes, begins in tokens:
+        if (start := text.find(word, end)) >= 0:
+            end = start + len(word)
+            if codes != "-":
+                spans.append((spans.pop()[0] if codes == previous and not begins else start, end, codes))
+            previous = codes
+    return _with_doubts(text, spans)
+
+
+def _token(row: list[str], suffix: str) -> Token:
+    if suffix == ".conllu":
+        codes = "-" if row[3] not in {"PROPN", "X"} else "PF" if "Animacy=Anim" in row[5] else _OTHER_NAME + "A"
+        return row[1], codes, False
+    word, tag = row[1:3] if suffix == ".iob2" else (row[0], row[-1])
+    return word, "-" if tag == "O" else _CODES.get(tag[2:], _OTHER_NAME), tag.startswith("B")
+
+
+def _with_doubts(text: str, spans: list[tuple[int, int, str]]) -> Sample:
+    """These corpora label names only, so whatever looks like a contact detail is left out of the loss."""
+    return from_spans(text, [*spans, *((*match.span(), "X") for match in _UNLABELLED.finditer(text))])
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)
+
+
+def _passages(folder: Path) -> Iterator[str]:
+    """The running text in each JSON or JSON Lines file, cut between sentences."""
+    for path in sorted(folder.iterdir()):
+        text = path.read_text(encoding="utf-8")
+        documents = text.split("\n") if path.suffix == ".jsonl" else [text]
+        for string in _strings([json.loads(document) for document in documents if document]):
+            if string.count(" ") >= 5:
+                yield from _cut(re.split(r"(?<=\w{3}[.!?]\s)", string))
+
+
+def _cut(pieces: list[str]) -> Iterator[str]:
+    length = 0
+
+    def passage(piece: str) -> int:
+        nonlocal length
+        length += len(piece)
+        return (length - len(piece)) // _PASSAGE
+
+    return (text for _, group in groupby(pieces, passage) if (text := "".join(group).strip()))
+
+
+def _machine_labelled(texts: Iterator[str]) -> Iterator[Sample]:
+    """Slovnet's labels. It misses some names, so other capitalised words are left out of the loss."""
+    for markup in NewsNERTagger(NewsEmbedding()).map(list(texts)):
+        spans = [(span.start, span.stop, _CODES[span.type]) for span in markup.spans]
+        capitals = re.finditer(r"(?<=[\w,] )[А-ЯЁ]\w*|(?<=«)[А-ЯЁ]\w*|[A-Z]\w*", markup.text)
+        missed = [(*m.span(), "X") for m in capitals if not any(a < m.end() and m.start() < b for a, b, _ in spans)]
+        yield _with_doubts(markup.text, spans + missed)
+
+
+def _code() -> list[Sample]:
+    """Source from the standard library and from installed packages, without the passages that credit people."""
+    paths = sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))
+    paths += [path for name in _PACKAGES for path in sorted(Path(sysconfig.get_path("purelib"), name).rglob("*.py"))]
+    texts = [text for path in paths for text in _cut(path.read_text(encoding="utf-8").splitlines(keepends=True))]
+    texts = [text for text in texts if not _CREDIT.search(text)]
+    names = re.compile(r"(?<=[a-z] )[A-Z][a-z]+ [A-Z][a-z]+")
+    return [
+        from_spans(text, [(*match.span(), "X") for match in names.finditer(text)])
+        for text in random.Random(0).sample(texts, 4000)
+    ]

@@ -1,0 +1,235 @@
+"""Makes up values: names, organisations, addresses, dates and numbers."""
+
+import random
+import re
+import string
+from collections import defaultdict
+
+from training.tagger.samples import Sample, language_of, text_of, word_list, word_lists
+
+_LATIN = "a b v g d e zh z i y k l m n o p r s t u f kh ts ch sh shch _ y _ e yu ya e".replace("_", "").split(" ")
+_ROMANISED = dict(zip("абвгдежзийклмнопрстуфхцчшщъыьэюяё", _LATIN, strict=True))
+_TO_LATIN = str.maketrans(_ROMANISED | {letter.upper(): latin.title() for letter, latin in _ROMANISED.items()})
+_TO_CYRILLIC = str.maketrans("abcdefghijklmnopqrstuvwxyz", "абкдефгхижклмнопкрстуввзиз")
+_MONTHS = {
+    "en": "January February March April May June July August September October November December",
+    "ru": "января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
+}
+
+
+def romanise(text: str) -> str:
+    return text.translate(_TO_LATIN)
+
+
+def cyrillise(name: str) -> str:
+    """A rough Russian spelling of a foreign name."""
+    for latin, cyrillic in (("sh", "ш"), ("ch", "ч"), ("th", "т"), ("ck", "к"), ("ee", "и"), ("oo", "у"), ("j", "дж")):
+        name = name.lower().replace(latin, cyrillic)
+    return re.sub(r"[^а-я -]", "", name.translate(_TO_CYRILLIC)).title() or "Ли"
+
+
+class Inventor:
+    """Draws on the gathered lists, on data/, and on the values marked in the training prompts."""
+
+    def __init__(self, values: dict[str, list[str]], prompts: list[Sample], rng: random.Random) -> None:
+        self.rng = rng
+        self.lists: defaultdict[str, list[str]] = defaultdict(list, values | word_lists("parts.txt"))
+        marked = {(language_of(text_of(sample)), code, text) for sample in prompts for text, code in sample}
+        for language, code, text in sorted(marked):
+            self.lists[f"{language} {code}"].append(text)
+        for sort in ("famous", "bodies", "products"):
+            for name in word_list(f"{sort}.txt"):
+                self.lists[f"{language_of(name)} listed {sort}"].append(name)
+        # The hardest names are those that are everyday words too.
+        words = {*self.lists["en word"][:12_000], *self.lists["ru word"][:60_000]}
+        for key in ("en given", "en surname", "ru surname m", "ru surname f"):
+            names = self.lists[key][:25_000]
+            self.lists[f"{key} wordlike"] = [name for name in names if name.split("|")[0].lower() in words]
+
+    def chance(self, probability: float) -> bool:
+        return self.rng.random() < probability
+
+    def pick(self, key: str, skew: float = 1) -> str:
+        """An entry of a list. A `skew` above 1 favours the first ones."""
+        entries = self.lists[key]
+        return entries[int(len(entries) * self.rng.random() ** skew)]
+
+    def one_of(self, *options: str) -> str:
+        return self.rng.choice(options)
+
+    def maybe(self, probability: float, text: str) -> str:
+        return text if self.chance(probability) else ""
+
+    def word(self, language: str, skew: float = 3) -> str:
+        return self.pick(f"{language} word", skew)
+
+    def blend(self, first: str, second: str) -> str:
+        """A word that no list holds."""
+        return first[: self.rng.randint(2, 5)] + second[len(second) // 2 :].lower()
+
+    def latin_name(self, role: str) -> str:
+        """A given name or a surname."""
+        draw = self.rng.random()
+        if draw < 0.07:
+            return self.pick(f"en {role} wordlike", 1.5)
+        if draw < 0.52:
+            return self.pick(f"en {role}", 2.5)
+        if draw < 0.76:
+            return self.pick(f"en foreign {role}")
+        if draw < 0.82:
+            return romanise(self.russian_name(role, self.one_of("m", "f"))[0])
+        if draw < 0.92:
+            return self.blend(self.pick(f"en foreign {role}"), self.pick(f"en foreign {role}"))
+        if draw < 0.96:
+            return f"{self.pick(f'en {role}', 3)}-{self.pick(f'en {role}', 2)}"
+        if role == "given":
+            return self.pick("en listed famous").split()[0]
+        if draw < 0.98:
+            return f"{self.pick('en particle')} {self.pick('en foreign surname')}"
+        return max(self.pick("en listed famous").split()[-2:], key=len)
+
+    def russian_name(self, role: str, gender: str) -> list[str]:
+        """The six case forms of a given name, a patronymic, a surname or a pet name."""
+        if role == "pet" or (role == "given" and self.chance(0.05)):
+            return self.pick("ru pet").split("|")
+        if role != "patronymic" and self.chance(0.08):
+            name = cyrillise(self.pick(self.one_of(f"en {role}", f"en foreign {role}"), 2))
+            declines = gender == "m" and name[-1] not in "аеиоуйь"
+            return [name + end * declines for end in ("", "а", "у", "а", "ом", "е")]
+        if role == "surname" and self.chance(0.08):
+            return self.pick(f"ru surname {gender} wordlike").split("|")
+        forms = self.pick(f"ru {role} {gender}", 2 if role == "surname" else 5).split("|")
+        if self.chance(0.1):
+            head = self.pick(f"ru {role} {gender}").split("|")[0]
+            if role == "surname" and self.chance(0.25):
+                return [f"{head}-{form}" for form in forms]
+            return [head[:3] + form[len(forms[0]) // 2 :] for form in forms]
+        return forms
+
+    def initial(self, language: str) -> str:
+        return self.rng.choice("АБВГДЕИКЛМНОПРСТФЭЮЯ" if language == "ru" else "ABCDEFGHIJKLMNOPRSTVW")
+
+    def person(self, language: str) -> str:
+        """A name in the nominative, in any of the usual forms."""
+        a, b = self.initial(language), self.initial(language)
+        if language == "ru":
+            gender = self.one_of("m", "f")
+            given, father, family = (self.russian_name(role, gender)[0] for role in ("given", "patronymic", "surname"))
+            return self.one_of(
+                *(f"{family} {given} {father}", f"{given} {family}", f"{family} {given}", f"{given} {father}", given),
+                *(f"{family} {a}.{b}.", f"{a}. {b}. {family}", f"{given} {father} {family}", f"{given} {a}.", family),
+            )
+        given, middle, family = self.latin_name("given"), self.latin_name("given"), self.latin_name("surname")
+        if self.chance(0.4):
+            return f"{given} {family}" + self.maybe(0.04, " " + self.pick("en suffix"))
+        return self.one_of(
+            *(f"{given} {middle} {family}", f"{given} {a}. {family}", f"{given} {a} {family}", f"{a}. {family}"),
+            *(
+                f"{a}.{b}. {family}",
+                f"{a} {family}",
+                f"{given} {a}",
+                f"{family}, {given}",
+                given,
+                given,
+                family,
+                family,
+            ),
+        )
+
+    def brand(self, language: str) -> str:
+        """The distinctive part of an organisation's name."""
+        if language == "ru":
+            first, second, word = self.pick("ru root"), self.pick("ru root"), self.word("ru").title()
+            return self.one_of(
+                *(first + second.lower(), first + second, f"{first}-{second}", f"{word} {second}", f"{word}-{second}"),
+                *(
+                    word,
+                    word,
+                    f"{word} {self.word('ru')}",
+                    cyrillise(self.brand("en")),
+                    self.blend(word, self.word("ru")),
+                ),
+            )
+        word, surname = self.word("en").title(), self.pick("en surname", 2)
+        return self.one_of(
+            *(surname, surname, self.pick("en town"), word, word[:7] + self.word("en", 6), self.blend(word, surname)),
+            *(f"{surname} & {self.pick('en surname', 2)}", f"{word} {self.word('en').title()}"),
+            *(self.blend(word, self.word("en")), "".join(self.initial("en") for _ in range(3))),
+        )
+
+    def organisation(self, language: str) -> str:
+        if self.chance(0.3):
+            return self.pick(f"{language} O")
+        brand = self.brand(language)
+        if language == "ru":
+            quoted = self.one_of(f"«{brand}»", f"«{brand}»", f'"{brand}"', brand)
+            honour = f" им. {self.initial('ru')}. {self.initial('ru')}. {self.russian_name('surname', 'm')[1]}"
+            school = self.pick("ru institution").replace("#", str(self.rng.randint(1, 200))) + self.maybe(0.3, honour)
+            company = f"{self.pick('ru form')} {quoted}"
+            return self.one_of(company, company, company, company, quoted, quoted, school, self.brand("en"))
+        trade, form = self.pick("en trade"), self.pick("en form")
+        return self.one_of(
+            *(f"{brand} {trade}", f"{brand} {trade}", f"{brand} {trade} {form}", f"{brand} {form}", brand),
+            *(f"{brand} {self.pick('en institution')}", self.pick("en company")),
+        )
+
+    def address(self, language: str) -> str:
+        if self.chance(0.2):
+            return self.digits(self.pick(f"{language} A"))
+        if language == "ru":
+            return self._russian_address()
+        if self.chance(0.6):
+            return self._british_address()
+        address = self.pick("en address")
+        if self.chance(0.3):  # as typed into a form made for another country
+            flat = f"{self.pick('en flat')} {self.rng.randint(1, 999)}"
+            lines = [f"{self.rng.randint(1, 9999)} {address.splitlines()[0]}", flat, self.pick("en place")]
+            address = "\n".join([*lines, self.maybe(0.5, self.pick("en place", 8) + " ") + self.digits("12345")])
+        return address.replace("\n", self.one_of("\n", "\n", ", ", ", ", " ", "\n  "))
+
+    def _british_address(self) -> str:
+        number, letter = self.rng.randint, lambda: self.initial("en")
+        name = self.one_of(self.pick("en surname", 2), self.word("en").title(), self.pick("en town"))
+        postcode = f"{letter()}{self.maybe(0.7, letter())}{number(1, 29)} {number(1, 9)}{letter()}{letter()}"
+        lines = [
+            self.maybe(0.2, f"{self.pick('en flat')} {number(1, 40)}"),
+            self.maybe(0.15, f"{self.word('en').title()} {self.pick('en building')}"),
+            f"{number(1, 200)}{self.maybe(0.1, 'a')} {name} {self.pick('en street')}",
+            self.maybe(0.15, self.pick("en town")),
+            self.maybe(0.7, self.pick("en town", 2)),
+        ]
+        separator = self.one_of(", ", ", ", ", ", ", ", "\n", " ")
+        return separator.join(filter(None, lines)) + self.maybe(0.6, self.one_of(" ", separator) + postcode)
+
+    def _russian_address(self) -> str:
+        number, stem = self.rng.randint, self.pick("ru town").rstrip("аеиоыйья")
+        name = self.one_of(
+            *(self.russian_name("surname", "m")[1], self.pick("ru famous").split("|")[1], f"{stem}ская"),
+            *(f"{number(2, 70)} лет {self.word('ru').title()}", self.word("ru").title(), f"{stem}ная"),
+        )
+        street = self.pick("ru street")
+        parts = [
+            self.maybe(0.2, self.digits("123456")),
+            self.maybe(0.15, self.pick("ru region")),
+            self.maybe(0.65, self.maybe(0.6, self.pick("ru town prefix") + " ") + self.pick("ru town", 3)),
+            self.one_of(f"{street} {name}", f"{street} {name}", f"{name} {street}", name),
+            self.one_of("д. ", "д.", "дом ", "", "")
+            + str(number(1, 150))
+            + self.maybe(0.2, self.one_of("а", "Б", "/2")),
+            self.maybe(0.2, f"{self.pick('ru block')} {number(1, 5)}"),
+            self.maybe(0.6, f"{self.pick('ru flat')} {number(1, 300)}"),
+        ]
+        return self.one_of(", ", ", ", ", ", " ").join(filter(None, parts))
+
+    def date(self, language: str, earliest: int, latest: int) -> str:
+        day, month, year = self.rng.randint(1, 28), self.rng.randint(1, 12), self.rng.randint(earliest, latest)
+        return self.one_of(
+            f"{day:02}.{month:02}.{year}" if language == "ru" else f"{day:02}/{month:02}/{year}",
+            f"{year}-{month:02}-{day:02}",
+            f"{day} {_MONTHS[language].split()[month - 1]} {year}",
+            f"{month}/{day}/{year}",
+        )
+
+    def digits(self, text: str) -> str:
+        """The same text with other digits. The first of each number stays, as it often marks the kind."""
+        return re.sub(r"(?<=\d)\d", lambda _: self.rng.choice(string.digits), text)
