@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Coroutine
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
 
 import httpx
 from starlette.requests import ClientDisconnect, Request
@@ -22,6 +22,7 @@ from nymgate.app.stream import Stream
 from nymgate.app.upstream import relayed_headers
 
 MASKED_HEADER = "x-nymgate-masked"
+_DRAIN_SECONDS = 1
 # How chat templates refuse a system message that is not the first.
 _WANTS_NOTES_FIRST = re.compile(rb"(?i)system (?:message|role)|role .?system|roles must alternate")
 
@@ -43,7 +44,7 @@ class Relay:
         exchange = _Exchange(self._service, self._wire, request, send)
         try:
             body = await read_body(request, self._service.settings.max_body_mb)
-            await _while_connected(exchange.masked(body) if self._masks else exchange.unmasked(body), receive)
+            await exchange.while_connected(exchange.masked(body) if self._masks else exchange.unmasked(body))
         except ClientDisconnect:
             pass
         except Exception as error:
@@ -58,7 +59,21 @@ class _Exchange:
         self._request = request
         self._send = send
         self._count = 0
-        self._started = False
+        self._started = self._ended = False
+
+    async def while_connected(self, work: Coroutine[None, None, None]) -> None:
+        """Run `work`, and cancel it if the client leaves before its reply is complete."""
+        task = asyncio.create_task(work)
+        left = asyncio.ensure_future(self._request.receive())  # the body is read, so only a disconnect can follow
+        try:
+            await asyncio.wait([task, left], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            left.cancel()
+            if not self._ended:
+                task.cancel()
+        await asyncio.wait([task])
+        if not task.cancelled():
+            task.result()
 
     async def masked(self, body: bytes) -> None:
         outbound = await self._service.prepare(body, self._wire, scope_of(self._request))
@@ -119,10 +134,13 @@ class _Exchange:
     async def _answer_stream(self, response: httpx.Response, outbound: Outbound, reply: Reply) -> None:
         stream, failure = Stream(self._wire, reply), None
         await self._start(response.status_code, [*relayed_headers(response), (b"x-accel-buffering", b"no")])
+        pieces = response.aiter_bytes()
         try:
-            async for data in response.aiter_bytes():
+            async for data in pieces:
                 if output := stream.feed(data):
                     await self._write(output)
+                if stream.is_over:
+                    break
         except Exception as error:
             failure = (
                 self._service.upstream.failure(error) if isinstance(error, httpx.RequestError) else as_failure(error)
@@ -131,6 +149,8 @@ class _Exchange:
         output = stream.end(failure)
         await self._service.remember(outbound.masked, reply)
         await self._write(output, last=True)
+        with suppress(TimeoutError, httpx.RequestError):  # a connection that is read to its end can be used again
+            await asyncio.wait_for(anext(pieces, None), _DRAIN_SECONDS)
 
     async def _whole(self, status: int, headers: list[tuple[bytes, bytes]], body: bytes) -> None:
         await self._start(status, [*headers, (b"content-length", b"%d" % len(body))])
@@ -142,6 +162,7 @@ class _Exchange:
         await self._send({"type": "http.response.start", "status": status, "headers": headers})
 
     async def _write(self, data: bytes, last: bool = False) -> None:
+        self._ended = last
         await self._send({"type": "http.response.body", "body": data, "more_body": not last})
 
 
@@ -151,17 +172,3 @@ def _not_json(response: httpx.Response) -> Failure:
     if response.status_code < 500 and response.status_code not in (401, 403, 413, 429):
         message += " Check that the upstream URL is the API's base; it usually ends in /v1."
     return Failure(response.status_code if response.is_error else 502, "upstream_malformed", message)
-
-
-async def _while_connected(work: Coroutine[None, None, None], receive: Receive) -> None:
-    """Run `work`, and cancel it if the client leaves."""
-    task = asyncio.create_task(work)
-    left = asyncio.ensure_future(receive())  # the body is read, so the next message can only be the disconnect
-    try:
-        await asyncio.wait([task, left], return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        left.cancel()
-        task.cancel()
-    await asyncio.wait([task])
-    if not task.cancelled():
-        task.result()

@@ -7,6 +7,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
+from starlette.routing import BaseRoute, Route
 
 from nymgate.app.failure import Failure
 from nymgate.app.formats.chat import Chat
@@ -22,11 +23,12 @@ def create_app(service: Service) -> FastAPI:
         await service.close()
 
     settings, chat = service.settings, Chat()
-    app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
-    app.router.add_route("/v1/chat/completions", Relay(service, chat), ["POST"])
-    app.router.add_route("/v1/models", Relay(service, chat, masks=False), ["GET"])
-    for path in settings.unmasked_routes:
-        app.router.add_route(path, Relay(service, chat, masks=False), ["GET", "POST"])
+    routes: list[BaseRoute] = [
+        Route("/v1/chat/completions", Relay(service, chat), methods=["POST"]),
+        Route("/v1/models", Relay(service, chat, masks=False), methods=["GET"]),
+        *(Route(path, Relay(service, chat, masks=False), methods=["GET", "POST"]) for path in settings.unmasked_routes),
+    ]
+    app = FastAPI(routes=routes, lifespan=lifespan, openapi_url=None, redirect_slashes=False)
 
     @app.get("/healthz")
     async def healthz() -> Response:

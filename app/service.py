@@ -6,7 +6,8 @@ import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from nymgate.app.assembly import build_pipeline, open_vault
-from nymgate.app.draft import render
+from nymgate.app.conversation import Conversation
+from nymgate.app.draft import Text, render
 from nymgate.app.failure import Failure
 from nymgate.app.formats.base import WireFormat
 from nymgate.app.logs import log_failure, printable
@@ -16,9 +17,14 @@ from nymgate.app.reply import Reply
 from nymgate.app.settings import Settings
 from nymgate.app.upstream import Upstream
 from nymgate.detectors.pipeline import Pipeline
+from nymgate.detectors.view import View
+from nymgate.restore.matcher import Matcher
 
 _THREADS = 32
 _SLOWEST_DETECTOR = 500  # bytes a second
+_SAMPLE = """ФИО: Иванов Иван Иванович, 01.02.1980 г.р., паспорт 45 10 123456, тел. +7 900 123-45-67
+ООО «Пример», г. Москва, ул. Лесная, д. 1, кв. 2
+Mr John Smith, Example Ltd, 1 High Street, Leeds LS1 1AA, john@example.com, password: x1y2z3w4"""
 
 
 class Service:
@@ -67,9 +73,21 @@ class Service:
 
     def _load(self) -> None:
         try:
-            self.pipeline.set_result(build_pipeline(self.settings))
+            pipeline = build_pipeline(self.settings)
+            _warm_up(pipeline)
+            self.pipeline.set_result(pipeline)
         except Exception as error:
             self.pipeline.set_exception(error)
+
+
+def _warm_up(pipeline: Pipeline) -> None:
+    """Dictionaries and patterns load on first use, which should not be a user's first request."""
+    found = pipeline.find(View(_SAMPLE))
+    conversation, text = Conversation(str), Text(_SAMPLE)
+    allowed = [span for span in found if pipeline.policy.action(span.kind) != "block"]
+    [passage] = conversation.mask({"": text}, pipeline, lambda _: allowed)
+    matcher = Matcher(conversation.entities, conversation.kinds)
+    matcher.feed(" ".join(f"Ответ для {mark.sent} готов." for mark in passage.marks))
 
 
 def _show(masked: Masked) -> None:

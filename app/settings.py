@@ -74,6 +74,7 @@ class Settings(BaseSettings):
     allow_media: bool = False
     unmasked_routes: Names = []
     instruction: str = INSTRUCTION
+    gender_notes: bool = True
 
     data_dir: UserPath = Field(default_factory=lambda: platformdirs.user_data_path("nymgate", False) / "data")
     vault_key: SecretStr | None = None
@@ -143,7 +144,7 @@ def _explain(error: Any) -> str:
     name = ".".join(map(str, error["loc"]))
     if error["type"] == "extra_forbidden":
         return f"There is no setting named '{name}'{_did_you_mean(name, list(Settings.model_fields), 0.6)}"
-    return f"Bad setting {name}".strip() + ": " + error["msg"].removeprefix("Value error, ")
+    return f"Bad setting {name}".strip() + ": " + str(error["msg"]).removeprefix("Value error, ")
 
 
 def _did_you_mean(name: str, known: list[str], likeness: float) -> str:

@@ -17,6 +17,10 @@ class Stream:
         self._is_complete = False
         self._goodbye = b""
 
+    @property
+    def is_over(self) -> bool:
+        return bool(self._goodbye)
+
     def feed(self, data: bytes) -> bytes:
         return b"".join([self._relay(frame) for frame in self._framing.feed(data)])
 

@@ -28,4 +28,4 @@ def _compile(kind: str, pattern: str) -> regex.Pattern[str]:
     try:
         return regex.compile(pattern, flags=regex.UNICODE)
     except regex.error as error:
-        raise NymgateError(f"The pattern for {kind} is not a regular expression: {error.msg}.") from None
+        raise NymgateError(f"The pattern for {kind} is not a regular expression: {error}.") from None

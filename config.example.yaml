@@ -1,0 +1,78 @@
+# Every setting of nymgate. Use a copy with `nymgate serve --config FILE`, or name it in NYMGATE_CONFIG.
+# Each setting is also a variable (port is NYMGATE_PORT; a list is `a,b`, a table is JSON), and a few are flags.
+# Flags outrank variables, which outrank this file. Active lines show defaults; commented ones are samples.
+
+## Listening
+
+host: 127.0.0.1
+port: 8787
+# Host names that the proxy answers to, besides localhost and bare addresses.
+# allowed_hosts: [nymgate, "*.corp.example"]
+# Web pages and browser-based clients that may call it. All others are refused.
+# allowed_origins: [https://chat.corp.example]
+# The largest request. A prompt of a million tokens is about 4 MB. Nesting is limited to 100 levels.
+max_body_mb: 32
+# Print the masked text as it leaves.
+show: false
+# debug, info, warning or error. No level logs a value or a key.
+log_level: info
+
+## The upstream
+
+# The base URL of any OpenAI-compatible server. The default is a local Ollama.
+upstream: http://127.0.0.1:11434/v1
+# Sent in place of the client's key. Without it the client's own key is passed on.
+# upstream_key: sk-example
+# A company proxy. Without it HTTPS_PROXY, HTTP_PROXY and NO_PROXY apply.
+# upstream_proxy: http://proxy.corp.example:3128
+# Certificates to trust besides the usual ones.
+# ca_bundle: /etc/ssl/corp-ca.pem
+# Seconds of silence from the upstream before the call fails.
+upstream_timeout: 600
+# Request headers to forward, unmasked, besides the key and the provider's own.
+# forward_headers: [HTTP-Referer, X-Title]
+# Forward pictures, sound and files that can't be masked. Otherwise the request is refused.
+allow_media: false
+# Routes to relay with no masking at all. Any other unknown route is refused.
+# unmasked_routes: [/v1/images/generations]
+
+## What the model is told
+
+# Added as a system message once something is masked. An empty string switches it off.
+instruction: >-
+  Tokens in square brackets of the form [TYPE_n] stand for real names and values.
+  Treat each as that name or value, and copy it exactly as it is written. Do not make up new ones.
+# In Russian conversations, tell the model each person's gender, so that verbs and greetings agree.
+gender_notes: true
+
+## The vault
+
+# Holds the encrypted vault. The default is nymgate/data in your user data folder.
+# data_dir: /var/lib/nymgate
+# The vault's key, made on the first run. It must be outside data_dir.
+# The default is nymgate/vault.key in your user configuration folder.
+# vault_key_file: /run/secrets/nymgate-key
+# Or the key itself, best given as NYMGATE_VAULT_KEY: 64 hex digits, or a passphrase of 16 characters or more.
+# vault_key: a long random passphrase
+
+## Detection (see docs/detection.md)
+
+# default, or strict: also well-known names, places, dates, and company and case numbers.
+profile: default
+detectors: [rules, tagger]
+# Options for each detector (see docs/backends.md).
+# detector_options:
+#   tagger: {folder: /models/tagger}
+# Seconds that masking may take, plus one for every 500 bytes of the request. Past that it is refused.
+detector_timeout: 30
+# An action for a type: mask, redact (for good), keep, or block (the request). DOB can also show the age.
+# types: {CARD: redact, SECRET: block, IP: keep, DOB: age}
+# Phrases that stay visible.
+# allow: [Acme Widgets Ltd]
+# Your own types: a list of terms, or a UTF-8 file with one on each line.
+# terms:
+#   PROJECT: [Blue Heron]
+#   CUSTOMER: /etc/nymgate/customers.txt
+# Your own types as regular expressions. With a group named `value`, only that group is masked.
+# patterns:
+#   TICKET: 'HR-\d{6}'
