@@ -9,6 +9,9 @@ from nymgate.types import Detector, NymgateError
 _BUILT_IN = {
     "rules": "nymgate.detectors.rules:Rules",
     "tagger": "nymgate.detectors.tagger:Tagger",
+    "gliner": "nymgate.detectors.backends.gliner:Gliner",
+    "huggingface": "nymgate.detectors.backends.huggingface:HuggingFace",
+    "pii-guard": "nymgate.detectors.backends.pii_guard:PiiGuard",
 }
 
 
