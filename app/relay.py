@@ -111,10 +111,8 @@ class _Exchange:
             await self._answer_stream(response, outbound, reply)
         else:
             await self._answer_whole(response, outbound, reply)
-        log.info(
-            "%s %d: masked %d, restored %d, invented %d",
-            *(self._request.scope["route"].path, response.status_code, self._count, reply.restored, reply.invented),
-        )
+        counts = self._count, reply.restored, reply.invented
+        log.info("HTTP %d: masked %d, restored %d, invented %d", response.status_code, *counts)
 
     async def _answer_whole(self, response: httpx.Response, outbound: Outbound, reply: Reply) -> None:
         body = await response.aread()

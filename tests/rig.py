@@ -47,6 +47,14 @@ def serving(app, **options):
             thread.join()
 
 
+def eventually(condition):
+    """For what a server does after its reply has gone."""
+    deadline = time.monotonic() + 20
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return condition()
+
+
 class Upstream:
     """Answers with `script(body)`, and keeps what it was sent."""
 

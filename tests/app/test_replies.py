@@ -23,6 +23,7 @@ from tests.rig import (
     chunk,
     content_of,
     events_of,
+    eventually,
     frame,
     say,
     serving,
@@ -58,8 +59,7 @@ def test_invented_placeholders_are_left_and_counted(proxy, upstream, caplog):
     caplog.set_level(logging.INFO, "nymgate")
     upstream.script = say("[EMAIL_1], [EMAIL_5] and [PHONE_1]")
     assert content_of(proxy.chat(MAIL, stream=True)) == f"{MAIL}, [EMAIL_5] and [PHONE_1]"
-    proxy.get("/healthz")
-    assert "masked 1, restored 1, invented 2" in caplog.text
+    assert eventually(lambda: "masked 1, restored 1, invented 2" in caplog.text)
 
 
 def test_a_compressed_stream_is_decoded(proxy, upstream):
