@@ -1,0 +1,29 @@
+"""Prints ‹marked› prompts as JSONL spans, for `nymgate eval score`: `python -m benchmarks.as_jsonl FILE`."""
+
+import json
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+# Well-known names get no label: under the default profile, masking one is a false alarm.
+_TYPES = dict(
+    P="PERSON", O="ORG", A="ADDRESS", B="DOB", I="ID", T="PHONE", E="EMAIL", U="USERNAME", S="SECRET", L="LOCATION", X="OTHER"
+)  # fmt: skip
+
+
+def row(name: str, marked: str) -> dict[str, Any]:
+    text, *rest = re.split("‹([A-Z]):(.*?)›", marked, flags=re.DOTALL)
+    entities = []
+    for code, value, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        if code in _TYPES:
+            entities.append({"type": _TYPES[code], "start": len(text), "end": len(text) + len(value)})
+        text += value + after
+    is_russian = len(re.findall("[а-яё]", text)) > len(text) / 5
+    return {"id": name, "lang": "ru" if is_russian else "en", "text": text, "entities": entities}
+
+
+if __name__ == "__main__":
+    path = Path(sys.argv[1])
+    for number, prompt in enumerate(path.read_text(encoding="utf-8").strip().split("\n%%\n"), 1):
+        print(json.dumps(row(f"{path.stem}-{number}", prompt)))
