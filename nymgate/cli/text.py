@@ -1,5 +1,10 @@
 """`nymgate mask` and `nymgate restore`."""
 
+import os
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 import click
@@ -7,18 +12,36 @@ import click
 import nymgate
 from nymgate.cli.options import config_option, given, profile_option
 
-_conversation_option = click.option(
-    "--conversation", default="default", show_default=True, metavar="NAME", help="Whose placeholders to use."
-)
+
+def _shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    options = [
+        click.argument("path", required=False, type=click.Path(exists=True, path_type=Path)),
+        click.option("--out", metavar="PATH", help="The file or folder to write. Needed with PATH."),
+        click.option("--force", is_flag=True, help="Replace files at --out. The originals are never replaced."),
+        click.option(
+            "--conversation", default="default", show_default=True, metavar="NAME", help="Whose placeholders to use."
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
 
 
 @click.command()
-@_conversation_option
-@click.option("--explain", is_flag=True, help="Also list, on stderr, which detector found what.")
+@_shared_options
+@click.option("--explain", is_flag=True, help="Also list, on stderr, which detector found what in the text on stdin.")
 @profile_option
 @config_option
-def mask(conversation: str, explain: bool, **flags: Any) -> None:
-    """Mask the text on stdin."""
+def mask(path: Path | None, out: str | None, force: bool, conversation: str, explain: bool, **flags: Any) -> None:
+    """Mask a file or a folder, or else the text on stdin.
+
+    txt, md, csv, json, jsonl, eml, docx and xlsx keep their format. PDF becomes text.
+    """
+    if path or out:
+        if explain:
+            raise click.UsageError("--explain works only with the text on stdin.")
+        _convert(path, out, force, conversation, flags, restoring=False)
+        return
     with nymgate.Gate(**given(flags)) as gate:
         text = _read()
         _write(gate.mask(text, conversation=conversation))
@@ -29,18 +52,61 @@ def mask(conversation: str, explain: bool, **flags: Any) -> None:
 
 
 @click.command()
-@_conversation_option
+@_shared_options
 @config_option
-def restore(conversation: str, **flags: Any) -> None:
-    """Put the values back into the text on stdin."""
+def restore(path: Path | None, out: str | None, force: bool, conversation: str, **flags: Any) -> None:
+    """Put the values back into a file or a folder, or else into the text on stdin."""
+    if path or out:
+        _convert(path, out, force, conversation, flags, restoring=True)
+        return
     with nymgate.Gate(**given(flags)) as gate:
         _write(gate.restore(_read(), conversation=conversation))
+
+
+def _convert(
+    path: Path | None, out: str | None, force: bool, conversation: str, flags: dict[str, Any], restoring: bool
+) -> None:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn
+
+    from nymgate.app.assembly import build_pipeline, open_vault
+    from nymgate.app.files.batch import Batch
+    from nymgate.app.files.converter import Masking, Restoring
+    from nymgate.app.masker import Masker
+    from nymgate.app.settings import load_settings
+
+    if not (path and out):
+        raise click.UsageError("PATH and --out go together. With neither, stdin is read and stdout is written.")
+    batch = Batch(path, Path(out), out.endswith(("/", os.sep)), force)
+    settings = load_settings(**given(flags))
+    console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+    columns = SpinnerColumn(), *Progress.get_default_columns(), MofNCompleteColumn()
+    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    with closing(open_vault(settings)) as vault, bar:
+        task = bar.add_task("Restoring" if restoring else "Masking", total=len(batch.sources))
+        masker = Masker(vault)
+        converter = (
+            Restoring(masker, conversation) if restoring else Masking(masker, build_pipeline(settings), conversation)
+        )
+        for outcome in batch.run(converter):
+            bar.advance(task)
+            name = click.format_filename(outcome.source)
+            for warning in outcome.warnings:
+                console.print(f"Warning: {name}: {warning}")
+            if outcome.error:
+                console.print(f"Error: {name}: {outcome.error}")
+    for target in batch.written:
+        click.echo(click.format_filename(target))
+    if failed := len(batch.sources) - len(batch.written):
+        if len(batch.sources) > 1:
+            console.print(f"Error: {failed} of {len(batch.sources)} files were not written.")
+        raise SystemExit(1)
 
 
 def _read() -> str:
     """Bytes in and out keep line endings as they are, and ignore the console's code page."""
     try:
-        return click.get_binary_stream("stdin").read().decode()
+        return sys.stdin.buffer.read().decode()
     except UnicodeDecodeError as error:
         raise nymgate.NymgateError(f"The input is not UTF-8 (at byte {error.start}).") from None
 

@@ -1,0 +1,137 @@
+"""The cells of a workbook, read as they are shown."""
+
+import re
+from copy import deepcopy
+from datetime import datetime, timedelta
+from functools import partial
+
+from lxml import etree
+
+from nymgate.app.files.formulas import Formulas, is_constant, is_external
+from nymgate.app.files.package import Element, name_of, named, remove
+from nymgate.app.files.paragraphs import set_text
+from nymgate.app.files.texts import Piece, Texts, context, piece
+
+_BUILT_IN_DATES = frozenset(map(str, [14, 15, 16, 17, 22, *range(27, 32), 36, *range(50, 59)]))
+_FORMAT_LITERALS = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|[_*].')
+_ESCAPED_BREAK = re.compile(r"_x000([9AD])_")
+_LAST_DATE = 2_950_000  # in days; a little before the year 9999
+
+
+class Cells:
+    def __init__(self, parts: dict[str, Element], formulas: Formulas, texts: Texts) -> None:
+        """`parts` has the roots of the workbook's parts, by the name of their element."""
+        self._texts, self._formulas = texts, formulas
+        self._table = parts.get("sst")
+        self._strings = [] if self._table is None else list(named(self._table, "si"))
+        self._runs = [_runs(string) for string in self._strings]
+        self._uses: list[tuple[Element, int, list[Piece]]] = []
+        self._formats = _formats(parts["styleSheet"]) if "styleSheet" in parts else []
+        is_1904 = any(item.get("date1904") in ("1", "true") for item in named(parts["workbook"], "workbookPr"))
+        self._epoch = datetime(1904, 1, 1) if is_1904 else datetime(1899, 12, 30)
+        self.lost_formulas = False
+
+    def read(self, title: str, sheet: Element) -> None:
+        rows: list[dict[int, list[Piece]]] = []
+        shared: dict[str, list[Element]] = {}
+        for row in sheet.iterfind("{*}sheetData/{*}row"):
+            rows.append({})
+            column = 0
+            for cell in row.iterchildren("{*}c"):
+                column = _column(cell.get("r", "")) or column + 1
+                if pieces := self._cell(cell, shared):
+                    rows[-1].setdefault(column, []).extend(pieces)
+        columns = sorted({column for row in rows for column in row})
+        rows = [row for row in rows if row]
+        self._texts.count(len(rows) * len(columns))
+        table = self._texts.table([row.get(column, ()) for column in columns] for row in rows)
+        self._texts.add([context(f"{title}\n", ""), *table])
+
+    def put_back(self) -> None:
+        """Build the shared strings anew: one may be masked in only some cells, and one that no cell uses goes."""
+        if self._table is None:
+            return
+        self._table.clear()
+        numbers: dict[tuple[object, ...], int] = {}
+        for value, index, pieces in self._uses:
+            key = (index, *(item.text for item in pieces))
+            if key not in numbers:
+                numbers[key] = len(numbers)
+                self._table.append(string := deepcopy(self._strings[index]))
+                for element, item in zip(named(string, "t"), pieces, strict=True):
+                    if item.is_edited:
+                        set_text(element, item.text)
+            value.text = str(numbers[key])
+
+    def _cell(self, cell: Element, shared: dict[str, list[Element]]) -> list[Piece]:
+        children = {name_of(child): child for child in cell}
+        kind, value, formula = cell.get("t", "n"), children.get("v"), children.get("f")
+        group = []
+        if formula is not None:
+            group = shared.setdefault(formula.get("si", ""), []) if formula.get("t") == "shared" else []
+            group.append(formula)
+            if is_external(group[0].text or ""):
+                self._drop([formula])
+            elif formula.text:
+                self._formulas.add(formula.text, partial(setattr, formula, "text"))
+        if "is" in children:
+            runs = zip(_runs(children["is"]), named(children["is"], "t"), strict=True)
+            return [self._texts.bind(piece(text), partial(set_text, element)) for text, element in runs]
+        if value is None or not value.text:
+            return []
+        if kind == "s":
+            runs_of_string = self._runs[int(value.text)]
+            self._texts.count(len(runs_of_string))
+            self._uses.append((value, int(value.text), [piece(text) for text in runs_of_string]))
+            return self._uses[-1][2]
+        if kind in ("b", "e"):
+            return [context({"0": "FALSE", "1": "TRUE"}.get(value.text, value.text))]
+        shown = self._number(value.text, int(cell.get("s", "0"))) if kind == "n" else value.text
+        return [self._texts.bind(piece(shown), partial(self._put_text, cell, value, group))]
+
+    def _number(self, stored: str, style: int) -> str:
+        number, code = float(stored), self._formats[style] if style < len(self._formats) else ""
+        if re.search("[dy]", code, re.IGNORECASE) and 0 < number < _LAST_DATE:
+            moment = self._epoch + timedelta(seconds=round(number * 86400))
+            return moment.isoformat(" ").removesuffix(" 00:00:00")
+        if not number.is_integer() or abs(number) >= 1e21:
+            return f"{number:.15g}"
+        digits = stored if stored.isdigit() else str(int(number))
+        return digits if re.search("[.,#;%E]", code) else digits.zfill(code.count("0"))
+
+    def _put_text(self, cell: Element, value: Element, group: list[Element], text: str) -> None:
+        """The cell becomes text. A formula stays unless it would give the value away."""
+        if group and is_constant(group[0].text or "") and not self._texts.restoring:
+            self._drop(group)
+        if cell.find("{*}f") is not None:
+            cell.set("t", "str")
+            value.text = text
+        else:
+            cell.set("t", "inlineStr")
+            namespace = value.tag.removesuffix("v")
+            value.tag, value.text = f"{namespace}is", None
+            set_text(etree.SubElement(value, f"{namespace}t"), text)
+
+    def _drop(self, formulas: list[Element]) -> None:
+        self.lost_formulas = True
+        for formula in formulas:
+            remove(formula)
+
+
+def _runs(string: Element) -> list[str]:
+    for reading in list(named(string, "rPh")):  # a phonetic copy
+        remove(reading)
+    return [_ESCAPED_BREAK.sub(lambda match: chr(int(match[1], 16)), run.text or "") for run in named(string, "t")]
+
+
+def _formats(styles: Element) -> list[str]:
+    """The number format of each cell style, without its literal text."""
+    codes = dict.fromkeys(_BUILT_IN_DATES, "d")
+    for item in styles.iterfind("{*}numFmts/{*}numFmt"):
+        codes[item.get("numFmtId", "")] = _FORMAT_LITERALS.sub("", item.get("formatCode", ""))
+    return [codes.get(style.get("numFmtId", ""), "") for style in styles.iterfind("{*}cellXfs/{*}xf")]
+
+
+def _column(reference: str) -> int:
+    letters = reference.rstrip("0123456789")[:3]
+    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))

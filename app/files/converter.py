@@ -1,0 +1,113 @@
+"""Masks or restores the texts of a document, all in one step."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+from typing import Protocol
+
+from nymgate.app.draft import Text
+from nymgate.app.files.texts import BREAKS, Block, Edit, Role, Texts
+from nymgate.app.masker import Masker, Scope
+from nymgate.detectors.pipeline import Pipeline
+from nymgate.detectors.view import View
+from nymgate.restore.matcher import Matcher
+from nymgate.types import NymgateError, Span
+
+_LABELS = {Role.AUTHOR: "authors", Role.MARKUP: "markup"}
+
+
+class Converter(Protocol):
+    restoring: bool
+
+    def convert(self, texts: Texts) -> None:
+        """Edit the pieces, and put them back into their document."""
+
+
+class Masking:
+    restoring = False
+
+    def __init__(self, masker: Masker, pipeline: Pipeline, conversation: str) -> None:
+        self._masker, self._pipeline, self._scope = masker, pipeline, Scope(name=conversation)
+
+    def convert(self, texts: Texts) -> None:
+        blocks = texts.blocks
+        subjects = [_subject(block) for block in blocks]
+        whole = {subject.value for block, subject in zip(blocks, subjects, strict=True) if len(block.pieces) == 1}
+        pipeline = _DocumentPipeline(self._pipeline, {View(text).text for text in whole})
+        masked = self._masker.mask(self._scope, pipeline, subjects)
+        for block, subject in zip(blocks, subjects, strict=True):
+            block.edit(Edit(mark.start, mark.end, mark.sent) for mark in masked.passages[subject].marks)
+        texts.put_back()
+
+
+class Restoring:
+    restoring = True
+
+    def __init__(self, masker: Masker, conversation: str) -> None:
+        self._masked = masker.open(Scope(name=conversation))
+        if self._masked.position is None:
+            raise NymgateError("There is no conversation of that name in the vault. Mask a text in it first.")
+
+    def convert(self, texts: Texts) -> None:
+        for block in texts.blocks:
+            block.edit(self._edits(block))
+        texts.put_back()
+
+    def _edits(self, block: Block) -> Iterator[Edit]:
+        matcher = Matcher(self._masked.entities, self._masked.kinds, block.role is Role.JSON)
+        matcher.feed(block.text)
+        matcher.flush()
+        growth = 0
+        for item in matcher.restored:
+            yield Edit(item.start - growth, item.start - growth + len(item.written), item.text)
+            growth += len(item.text) - len(item.written)
+
+
+def _subject(block: Block) -> Text:
+    return Text(
+        block.text,
+        _LABELS.get(block.role, ""),
+        is_identifier=block.role in (Role.LINK, Role.MARKUP),
+        must_parse=block.role is Role.JSON,
+    )
+
+
+class _DocumentPipeline(Pipeline):
+    """Applies each block's role, and cuts spans at cells and lines, so that each part is restored to its own place."""
+
+    def __init__(self, inner: Pipeline, uncut: set[str]) -> None:
+        super().__init__({}, inner.policy, f"{inner.fingerprint}/document")
+        self._inner, self._uncut = inner, uncut
+
+    def find(self, view: View, label: str = "") -> list[Span]:
+        if label == _LABELS[Role.MARKUP]:
+            return []
+        if label == _LABELS[Role.AUTHOR]:
+            return self.select(view, self._authors(view.text))
+        return self._cut(view, self._inner.find(view))
+
+    def select(self, view: View, found: Iterable[Span]) -> list[Span]:
+        return self._cut(view, self._inner.select(view, found))
+
+    def _authors(self, text: str) -> Iterator[Span]:
+        """What isn't seen to be a name is a user name: that is hunted elsewhere whole, and not word by word."""
+        start = 0
+        for line in text.split("\n"):
+            if line.strip():
+                found = self._inner.find(View(line), "name")
+                yield Span(start, start + len(line), found[0].kind if found else "USERNAME", "author")
+            start += len(line) + 1
+
+    def _cut(self, view: View, spans: list[Span]) -> list[Span]:
+        return spans if view.text in self._uncut else [part for span in spans for part in _parts(view, span)]
+
+
+def _parts(view: View, span: Span) -> Iterator[Span]:
+    if BREAKS.isdisjoint(view.value(span)):
+        yield span
+        return
+    # A character at a time, since the value of a longer span has its escapes decoded.
+    signs = {index: view.value(replace(span, start=index, end=index + 1)) for index in range(span.start, span.end)}
+    for is_break, indexes in groupby(signs, lambda index: signs[index] in BREAKS):
+        if not is_break and (filled := [index for index in indexes if not signs[index].isspace()]):
+            yield replace(span, start=filled[0], end=filled[-1] + 1)

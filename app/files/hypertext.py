@@ -1,0 +1,95 @@
+"""The HTML of an e-mail."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from lxml import etree
+
+from nymgate.app.files.package import Element
+from nymgate.app.files.texts import NEWLINE, Piece, Role, Texts, piece
+
+_INLINE = frozenset(
+    "a abbr b bdi big cite code del em font i ins mark nobr o:p q s small span strike strong sub sup tt u wbr".split()
+)
+_LINKS = frozenset("href src srcset action background cite poster originalsrc".split())
+_MARKUP = frozenset(
+    """style class id lang dir face color bgcolor width height align valign border cellpadding cellspacing colspan
+    rowspan size type rel target role link vlink http-equiv xmlns""".split()
+)
+_SPACES = re.compile(r"[ \t\r\n]+")
+_DATA_URL = re.compile(r"\s*data:", re.IGNORECASE)
+
+
+def read(html: str, texts: Texts) -> Callable[[], str]:
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True)
+    root = etree.fromstring(html.encode(errors="replace"), parser) if html.strip() else None
+    if root is None:
+        return lambda: ""
+    # The part's header names the encoding now, and a script can't be masked.
+    etree.strip_elements(root, "script", "meta", "xml", with_tail=False)
+    for element in root.iter():
+        _read_attributes(element, texts)
+    texts.add(list(_flow(root, texts)))
+    return lambda: etree.tostring(root, encoding="unicode", method="html")
+
+
+def _read_attributes(element: Element, texts: Texts) -> None:
+    for key, value in ((str(key), str(value)) for key, value in element.items()):
+        if value.lstrip().lower().startswith("data:image/"):
+            texts.warn_of_picture()
+        elif _DATA_URL.match(value):
+            texts.warn("Left out, as it can't be masked: data inside a link.")
+            element.set(key, "")
+        elif value.startswith("cid:"):
+            texts.bind(texts.note(value.removeprefix("cid:"), Role.LINK), partial(_set_content_id, element, key))
+        elif value:
+            role = Role.LINK if key in _LINKS else Role.MARKUP if key.split(":")[0] in _MARKUP else Role.ASIDE
+            texts.bind(texts.note(value, role), partial(element.set, key))
+
+
+def _set_content_id(element: Element, key: str, text: str) -> None:
+    element.set(key, f"cid:{text}")
+
+
+def _flow(element: Element, texts: Texts) -> Iterator[Piece]:
+    if element.tag == "style":
+        texts.bind(texts.note(element.text or "", Role.MARKUP), partial(setattr, element, "text"))
+    elif rows := _rows(element):
+        yield from texts.table([[_cell(cell, texts) for cell in row] for row in rows])
+    else:
+        yield from _text(element, "text", texts)
+        for child in element:
+            edge = [] if child.tag in _INLINE else [NEWLINE]
+            yield from [*edge, *_flow(child, texts), *edge * (child.tag != "br")]
+            yield from _text(child, "tail", texts)
+
+
+def _rows(element: Element) -> list[Element]:
+    """The rows of a table of data. One that only lays out the page, or has text outside its cells, is read as prose."""
+    if element.tag != "table" or element.find(".//table") is not None:
+        return []
+    rows = list(element.iter("tr"))
+    in_cells = "".join(str(text) for row in rows for cell in row for text in cell.itertext())
+    is_data = len(rows) > 1 and in_cells.split() and "".join(in_cells.split()) == _letters(element)
+    return rows if is_data else []
+
+
+def _letters(element: Element) -> str:
+    return "".join("".join(map(str, element.itertext())).split())
+
+
+def _cell(cell: Element, texts: Texts) -> list[Piece]:
+    pieces = list(_flow(cell, texts))
+    filled = [index for index, item in enumerate(pieces) if item.text.strip()]
+    return pieces[filled[0] : filled[-1] + 1] if filled else []
+
+
+def _text(element: Element, slot: str, texts: Texts) -> Iterator[Piece]:
+    if text := getattr(element, slot):
+        holder = element if slot == "text" else element.getparent()
+        is_verbatim = holder is not None and (
+            holder.tag == "pre" or next(holder.iterancestors("pre"), None) is not None
+        )
+        text = text if is_verbatim else _SPACES.sub(" ", text)
+        yield texts.bind(piece(text), partial(setattr, element, slot))

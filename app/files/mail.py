@@ -1,0 +1,201 @@
+"""E-mail messages. The output is built anew from what was listed, so nothing else can travel with it."""
+
+from collections.abc import Callable
+from email import message_from_bytes, policy
+from email.header import Header
+from email.headerregistry import HeaderRegistry
+from email.message import EmailMessage, MIMEPart
+from email.utils import format_datetime, getaddresses, parsedate_to_datetime, quote
+from functools import partial
+from typing import Any, cast
+
+from nymgate.app.files import hypertext
+from nymgate.app.files.names import read_name
+from nymgate.app.files.plain import decode
+from nymgate.app.files.texts import NEWLINE, FileError, Piece, Role, Texts, TooLarge, Writer, context, piece
+
+Attachment = Callable[[bytes, str, str, Texts], tuple[Writer, str]]
+"""Reads a document by its name and media type. It also gives the ending that the name gets."""
+Build = Callable[[MIMEPart], None]
+
+_PEOPLE = frozenset("from sender reply-to to cc bcc".split())
+_WORDS = frozenset("subject keywords comments organization importance".split())
+_IDS = frozenset("message-id in-reply-to references content-id".split())
+_REWRITTEN = frozenset("date mime-version content-type content-transfer-encoding content-disposition".split())
+_ENCRYPTED = frozenset({"multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"})
+_MULTIPART = frozenset({"alternative", "related"})
+_PICTURES = frozenset("png jpeg jpg gif bmp tiff webp heic".split())
+
+# `<EMAIL_1>` is no address, and the strict parsers would rewrite it.
+_HEADERS = HeaderRegistry()
+for _name in _PEOPLE | _IDS:
+    _HEADERS.registry.pop(_name, None)
+_POLICY = policy.default.clone(header_factory=_HEADERS, refold_source="none")
+
+
+def read(data: bytes, texts: Texts, attachment: Attachment) -> Writer:
+    if b"\0" in data[:100] or data.startswith(b"\xef\xbb\xbf"):  # saved by a text editor
+        data = decode(data)[0].encode()
+    message = message_from_bytes(data, policy=_POLICY)
+    if not any(name.lower() in _PEOPLE | _WORDS | _REWRITTEN for name in message):
+        raise FileError("The file is not an e-mail message: it has no headers.")
+    build = _Reader(texts, attachment).part(message)
+    if build is None:
+        raise FileError("The message holds nothing that can be masked.")
+
+    def write() -> bytes:
+        output = EmailMessage(_POLICY.clone(linesep="\r\n" if b"\r\n" in data[:2000] else "\n"))
+        build(output)
+        if "MIME-Version" not in output:
+            output["MIME-Version"] = "1.0"
+        return output.as_bytes()
+
+    return write
+
+
+class _Reader:
+    def __init__(self, texts: Texts, attachment: Attachment) -> None:
+        self._texts, self._attachment = texts, attachment
+
+    def part(self, part: MIMEPart) -> Build | None:
+        """How to build the part again, or None if it is left out."""
+        if part.get_content_type() in _ENCRYPTED:
+            raise FileError("The message is encrypted or sealed by a signature. Save a decrypted copy.")
+        headers = self._headers(part)
+        try:
+            content = self._content(part)
+        except TooLarge:
+            raise
+        except FileError as error:
+            self._texts.warn(f"An attachment is left out. {error}")
+            return None
+
+        def build(output: MIMEPart) -> None:
+            content(output)
+            for name, value in headers:
+                output.set_raw(name, value())
+
+        return build
+
+    def _headers(self, part: MIMEPart) -> list[tuple[str, Callable[[], str]]]:
+        headers: list[tuple[str, Callable[[], str]]] = []
+        shown: list[Piece] = []
+        for name, raw in part.raw_items():
+            key, raw = name.lower(), _unfolded(raw)
+            if key in _PEOPLE:
+                headers.append((name, self._people(raw)))
+                shown.append(context(f"{name}: {_decoded(raw)}\n", ""))
+            elif key in _WORDS:
+                shown += [context(f"{name}: "), item := piece(_decoded(raw)), NEWLINE]
+                headers.append((name, partial(_filled, "{}", [item])))
+            elif key in _IDS:
+                ids = [self._texts.note(word.strip("<>"), Role.LINK) for word in raw.split()]
+                headers.append((name, partial(_filled, "<{}>", ids)))
+            elif key == "date" and (date := _date(raw)):
+                headers.append((name, partial(str, date)))
+                shown.append(context(f"{name}: {date}\n", ""))
+            elif key not in _REWRITTEN:
+                self._texts.warn("Left out, as they can't be masked: routing and other technical headers.")
+        self._texts.add(shown)
+        return headers
+
+    def _people(self, raw: str) -> Callable[[], str]:
+        people = [
+            (self._texts.note(_decoded(name), Role.AUTHOR), self._texts.note(_decoded(address), Role.LINK))
+            for name, address in getaddresses([raw.replace(";", ",").rstrip(", ")])
+            if name or address
+        ]
+        return lambda: ",\n ".join(_mailbox(name.text, address.text) for name, address in people)
+
+    def _content(self, part: MIMEPart) -> Build:
+        kind, subtype = part.get_content_maintype(), part.get_content_subtype()
+        if kind == "multipart" and part.is_multipart():
+            builds = list(filter(None, map(self.part, part.iter_parts())))
+            return lambda output: _attach(output, subtype if subtype in _MULTIPART else "mixed", builds)
+        filename = part.get_filename() or ""
+        if part.is_multipart():
+            data, media_type = cast(list[MIMEPart], part.get_payload())[0].as_bytes(), "message/rfc822"
+        else:
+            data, media_type = cast(bytes, part.get_payload(decode=True)), part.get_content_type()
+        if kind == "text" and subtype in ("plain", "html") and not filename:
+            return self._body(_text(data, part.get_content_charset()), subtype)
+        name = read_name(filename, self._texts)
+        write: Writer
+        if kind == "image" and subtype in _PICTURES:
+            self._texts.warn_of_picture()
+            write, ending = (lambda: data), ""
+        else:
+            write, ending = self._attachment(data, "" if part.is_multipart() else filename, media_type, self._texts)
+        disposition = "inline" if part.get_content_disposition() == "inline" else "attachment"
+
+        def build(output: MIMEPart) -> None:
+            options: dict[str, Any] = {
+                "disposition": disposition,
+                "filename": _one_line(name()) + ending if filename else None,
+            }
+            if media_type == "message/rfc822":
+                output.set_content(message_from_bytes(write(), policy=_POLICY), **options)
+            elif ending:
+                output.set_content(write().decode(), **options)
+            else:
+                charset = part.get_content_charset()
+                output.set_content(write(), kind, subtype, params={"charset": charset} if charset else None, **options)
+
+        return build
+
+    def _body(self, text: str, subtype: str) -> Build:
+        if subtype == "html":
+            html = hypertext.read(text, self._texts)
+            return lambda output: output.set_content(html(), "html")
+        self._texts.add([whole := piece(text)])
+        return lambda output: output.set_content(whole.text)
+
+
+def _attach(output: MIMEPart, subtype: str, builds: list[Build]) -> None:
+    output["Content-Type"] = f"multipart/{subtype}"
+    output.set_payload([])
+    for build in builds:
+        build(child := MIMEPart(output.policy))
+        output.attach(child)
+
+
+def _text(data: bytes, charset: str | None) -> str:
+    try:
+        return data.decode(charset or "ascii")
+    except (LookupError, UnicodeDecodeError):  # the header is missing or wrong
+        return decode(data)[0]
+
+
+def _unfolded(raw: str) -> str:
+    """Old programs write a header in their own code page."""
+    return _one_line(_text(raw.encode(errors="surrogateescape"), "utf-8"))
+
+
+def _one_line(text: str) -> str:
+    return "".join(text.splitlines()).strip()
+
+
+def _decoded(raw: str) -> str:
+    return str(_HEADERS("comments", raw))
+
+
+def _encoded(text: str) -> str:
+    """A header's value in ASCII. A line break in a restored value can't start another header."""
+    text = " ".join(text.splitlines())
+    return text if text.isascii() else Header(text, "utf-8").encode()
+
+
+def _filled(template: str, pieces: list[Piece]) -> str:
+    return "\n ".join(template.format(_encoded(item.text)) for item in pieces)
+
+
+def _mailbox(name: str, address: str) -> str:
+    shown = f'"{quote(_encoded(name))}"' if name.isascii() else _encoded(name)
+    return f"{shown} <{_encoded(address)}>" if name else _encoded(address)
+
+
+def _date(raw: str) -> str:
+    try:
+        return format_datetime(parsedate_to_datetime(raw))
+    except ValueError:
+        return ""

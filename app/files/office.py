@@ -1,0 +1,132 @@
+"""What Word and Excel share: every string of a part, listed by what its place says about it."""
+
+import re
+from collections.abc import Container
+from functools import partial
+
+from nymgate.app.files.package import Element, Package, name_of, remove
+from nymgate.app.files.paragraphs import RUN_TEXTS, read_paragraphs
+from nymgate.app.files.texts import FileError, Role, Texts, Writer
+
+
+def _roles(**names: str) -> dict[str, Role | None]:
+    return {name: Role.__members__.get(role) for role, listed in names.items() for name in listed.split()}
+
+
+_ELEMENTS = _roles(
+    AUTHOR="creator lastModifiedBy Manager author",
+    LINK="HyperlinkBase Template",
+    MARKUP="f formatCode",
+    UNCHANGED="""created modified lastPrinted revision language Application AppVersion TotalTime Pages Words Characters
+        CharactersWithSpaces Lines Paragraphs posOffset pctWidth pctHeight pctPosHOffset pctPosVOffset align
+        col row colOff rowOff Anchor""",
+)
+"""The role of an element's text. Any other is read by the detectors."""
+_ATTRIBUTES = _roles(
+    AUTHOR="author initials userId userName person@displayName ed",
+    ASIDE="""descr title alt tooltip display displayText string prompt promptTitle error errorTitle altText comment
+        altTextSummary description listItem@value alias@val tag@val docVar@val default@val listEntry@val result@val
+        statusText@val helpText@val tblCaption@val tblDescription@val filter@val customFilter@val cfRule@text
+        attr@val query@val connectString@val mailSubject@val inputCells@val scenario@user""",
+    LINK="instr href src",
+    UNCHANGED="""typeface ascii hAnsi eastAsia cs font@name altName@val rFont@val family@val charset@val script uri
+        Ignorable Requires namespaceuri style path Type ObjectType pivotStyle defaultTableStyle defaultPivotStyle
+        tableStyleInfo@name lsdException@name compatSetting@name""",
+)
+"""The role of an attribute, by `element@attribute` or by its name. Any other is markup, if it could hold a name."""
+_LABELS = {"Company": "company name"}
+# Copies of text in a form that can't be edited, and the folder that the file was saved in. Office does without them.
+_CACHES = tuple(
+    f"{{*}}{name}" for name in "fldData binData TitlesOfParts HeadingPairs HLinks DigSig absPath rPh".split()
+)
+_BINARY_PROPERTIES = frozenset("blob oblob stream ostream storage ostorage vstream cf".split())
+_ENCODED_ATTRIBUTES = frozenset({"gfxdata", "equationxml"})
+_NOBODY = re.compile(
+    r"(?i)(?:microsoft office |windows |unknown )?(?:user|author|admin|administrator|owner|unknown)|openpyxl"
+    r"|python-docx|apache poi|tc=\{.*\}|автор|администратор|пользователь(?: windows| microsoft office)?"
+)
+_SETTING = re.compile(r"\s*(?:-?\d{0,5}|true|false|True|False)\s*")
+_WORDY = re.compile(r"(?<![a-z])[A-Z][a-z]|[^\0-\x7f]|@|[A-Z]{3,} [A-Z]{3}|\d[ -]\d{3}[ -]\d")
+
+
+def read_docx(data: bytes, texts: Texts) -> Writer:
+    package = Package(data, texts)
+    if not any(name_of(root) == "document" for root in package.xml.values()):
+        raise FileError("The file is not a Word document.")
+    read_parts(package, texts)
+    return package.write
+
+
+def read_parts(package: Package, texts: Texts, taken: Container[Element | tuple[Element, str]] = ()) -> None:
+    """List all strings, but for the elements and attributes that are `taken` care of."""
+    for root in sorted(package.xml.values(), key=lambda root: name_of(root) != "document"):
+        if root in taken:
+            continue
+        for cache in list(root.iter(*_CACHES)):
+            remove(cache)
+        if name_of(root) != "worksheet":
+            read_paragraphs(root, texts)
+        _read_tree(root, texts, taken)
+    for relations in package.relations.values():
+        for relation in relations:
+            if relation.get("TargetMode") == "External" or relation.get("Target", "").startswith("#"):
+                texts.bind(texts.note(relation.get("Target", ""), Role.LINK), partial(relation.set, "Target"))
+
+
+def _read_tree(element: Element, texts: Texts, taken: Container[Element | tuple[Element, str]]) -> None:
+    name = name_of(element)
+    if name == "property" and any(name_of(value) in _BINARY_PROPERTIES for value in element.iter()):
+        texts.warn("Left out, as it can't be masked: a binary property.")
+        remove(element)
+        return
+    if name not in RUN_TEXTS and element not in taken and not _SETTING.fullmatch(element.text or ""):
+        _read_text(element, name, texts)
+    if element.tail and element.tail.strip():
+        texts.bind(texts.note(element.tail), partial(setattr, element, "tail"))
+    for key, value in element.items():
+        if (element, key) not in taken:
+            _read_attribute(element, name, str(key), str(value), texts)
+    for child in list(element) if name != "sheetData" else ():
+        _read_tree(child, texts, taken)
+
+
+def _read_text(element: Element, name: str, texts: Texts) -> None:
+    text, parent = element.text or "", element.getparent()
+    role = _ELEMENTS.get(name, Role.ASIDE)
+    if parent is not None and name_of(parent) == "property":
+        item = texts.note(text, label=parent.get("name", ""))
+        texts.bind(item, partial(_set_property, element))
+    elif (
+        parent is not None and next(element.iterancestors("{*}numCache", "{*}numLit"), None) is not None and name == "v"
+    ):
+        texts.bind(texts.note(text), lambda _: remove(parent))  # a chart's point can only be a number
+    elif role:
+        texts.bind(texts.note(text, _settle(role, text), _LABELS.get(name, "")), partial(setattr, element, "text"))
+
+
+def _read_attribute(element: Element, owner: str, key: str, value: str, texts: Texts) -> None:
+    name = key.rpartition("}")[2]
+    place = f"{owner}@{name}"
+    role = _ATTRIBUTES.get(place if place in _ATTRIBUTES else name, Role.MARKUP)
+    if name in _ENCODED_ATTRIBUTES or place == "date@fullDate":  # a date picker's copy of its text
+        del element.attrib[key]
+    elif place in ("cNvPr@name", "docPr@name") and "." in value:  # the file that a picture came from
+        texts.bind(texts.note(value), partial(element.set, key))
+    elif role and value and (role is not Role.MARKUP or (_WORDY.search(value) and not _is_font(element))):
+        texts.bind(texts.note(value, _settle(role, value)), partial(element.set, key))
+
+
+def _is_font(element: Element) -> bool:
+    parent = element.getparent()
+    return parent is not None and name_of(parent) == "font"
+
+
+def _settle(role: Role, text: str) -> Role:
+    """A program's default author is nobody, and its words must not be hunted through the document."""
+    return Role.MARKUP if role is Role.AUTHOR and _NOBODY.fullmatch(text) else role
+
+
+def _set_property(element: Element, text: str) -> None:
+    """A number or date that is masked becomes a string."""
+    element.tag = element.tag.removesuffix(name_of(element)) + "lpwstr"
+    element.text = text
