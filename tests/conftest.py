@@ -1,4 +1,5 @@
 import os
+import uuid
 from contextlib import ExitStack
 
 import pytest
@@ -62,3 +63,16 @@ def start(upstream, few_names):
 @pytest.fixture
 def proxy(start):
     return start()
+
+
+@pytest.fixture
+def postgres_url():
+    """An empty database on the server that TEST_POSTGRES names."""
+    if not (server := os.environ.get("TEST_POSTGRES")):
+        pytest.skip("needs a PostgreSQL server: see .ci/run")
+    psycopg = pytest.importorskip("psycopg")
+    name = f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        yield f"{server}/{name}"
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")

@@ -12,3 +12,7 @@ class Conflict(VaultError):
 
     def __init__(self) -> None:
         super().__init__("The conversation is being changed by other requests. Send this one again.")
+
+
+class WrongKey(VaultError):
+    """The key does not open the vault."""

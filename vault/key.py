@@ -28,7 +28,7 @@ def from_file(path: Path, vault: Path) -> str:
         )
     try:
         if not path.exists() and not vault.exists():
-            _create(path)
+            create(path)
         return checked(path.read_text(encoding="utf-8-sig", errors="replace"), str(path))
     except FileNotFoundError:
         raise VaultError(
@@ -39,7 +39,7 @@ def from_file(path: Path, vault: Path) -> str:
         raise VaultError(f"The key file {path} can't be used: {error.strerror}.") from None
 
 
-def _create(path: Path) -> None:
+def create(path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     handle, draft = tempfile.mkstemp(dir=path.parent)  # readable by its owner only
     try:

@@ -9,30 +9,17 @@ from typing import Any
 
 import sqlcipher3
 
-from nymgate.vault.errors import VaultError
-from nymgate.vault.store import Execute
+from nymgate.vault.database import Database, Execute, check_version, copy, migrate
+from nymgate.vault.errors import VaultError, WrongKey
 
-MIGRATIONS: tuple[tuple[str, ...], ...] = (
-    (
-        "CREATE TABLE secrets (name TEXT PRIMARY KEY, value BLOB NOT NULL)",
-        """CREATE TABLE conversations (
-            id TEXT PRIMARY KEY, caller TEXT NOT NULL, head INTEGER NOT NULL, updated REAL NOT NULL)""",
-        """CREATE TABLE records (
-            conversation TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
-            number INTEGER NOT NULL, body BLOB NOT NULL, PRIMARY KEY (conversation, number))""",
-        """CREATE TABLE anchors (
-            digest TEXT PRIMARY KEY, conversation TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
-            number INTEGER NOT NULL) WITHOUT ROWID""",
-        "CREATE INDEX anchors_by_conversation ON anchors (conversation)",
-    ),
-)
-"""The schema's version is the number of steps applied. A released step never changes: add one."""
+_BUSY_SECONDS = 10
 
 
 class SqlCipherDatabase:
     """One connection that threads take turns on. Other processes may open the same file."""
 
     def __init__(self, path: Path, key: str) -> None:
+        self._path = path
         self._lock = threading.Lock()
         try:
             if path.exists():
@@ -45,37 +32,80 @@ class SqlCipherDatabase:
                 self._connection.execute(f"PRAGMA {pragma}")
         except (OSError, sqlcipher3.Error) as error:
             raise VaultError(f"The vault {path} can't be opened: {error}.") from None
-        self._migrate()
+        with self.transaction(writes=True) as execute:
+            [(version,)] = execute("PRAGMA user_version")
+            if (latest := migrate(execute, version)) != version:
+                execute(f"PRAGMA user_version = {latest}")
 
     @contextmanager
     def transaction(self, writes: bool) -> Iterator[Execute]:
-        with self._lock:
+        with self._guarded():
+            self._connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
             try:
-                self._connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
-                with self._connection:
-                    yield self._execute
-            except sqlcipher3.Error as error:
-                raise VaultError(f"The vault failed: {error}.") from None
+                yield self._execute
+                self._connection.commit()
+            finally:
+                self._connection.rollback()
+
+    def seal(self, body: bytes, *row: object) -> bytes:
+        return body  # the whole file is encrypted
+
+    def unseal(self, sealed: bytes, *row: object) -> bytes:
+        return sealed
+
+    def purge(self) -> None:
+        """Deleted rows are already zeroed in their pages; this drops the older copies in the write-ahead log."""
+        with self._guarded():
+            self._execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def rekey(self, key: str) -> None:
+        """Replace the file, in one step, with a copy under `key`. This closes the database."""
+        try:
+            self._execute("PRAGMA busy_timeout = 1000")
+            self._execute("PRAGMA locking_mode = EXCLUSIVE")
+            self._connection.executescript("BEGIN EXCLUSIVE; COMMIT")
+        except sqlcipher3.OperationalError:
+            raise VaultError("The vault is in use. Stop the proxy before changing the key.") from None
+        draft = _draft_of(self, self._path, key)
+        self.close()
+        draft.replace(self._path)
 
     def close(self) -> None:
         with self._lock:
             self._connection.close()
 
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except sqlcipher3.Error as error:
+                raise VaultError(f"The vault failed: {error}.") from None
+
     def _execute(self, statement: str, parameters: Sequence[object] = ()) -> list[Any]:
         return list(self._connection.execute(statement, parameters))
 
-    def _migrate(self) -> None:
-        with self.transaction(writes=True) as execute:
-            [(version,)] = execute("PRAGMA user_version")
-            for number, step in enumerate(MIGRATIONS[version:], version + 1):
-                for statement in (*step, f"PRAGMA user_version = {number}"):
-                    execute(statement)
+
+def back_up(source: Database, path: Path, key: str) -> None:
+    """Write any vault to a new SQLCipher file, which appears whole or not at all."""
+    if path.exists():
+        raise VaultError(f"{path} exists. A backup never overwrites a file.")
+    _draft_of(source, path, key).replace(path)
+
+
+def _draft_of(source: Database, path: Path, key: str) -> Path:
+    draft = path.with_name(f"{path.name}.draft")
+    for ending in ("", "-wal", "-shm", "-journal"):  # what an interrupted attempt left
+        draft.with_name(draft.name + ending).unlink(missing_ok=True)
+    with closing(SqlCipherDatabase(draft, key)) as target:
+        copy(source, target)
+        target.purge()
+    return draft
 
 
 def _connect(path: Path, key: str, mode: str) -> sqlcipher3.Connection:
-    connection = sqlcipher3.connect(
-        f"{path.resolve().as_uri()}?mode={mode}", uri=True, timeout=10, isolation_level=None, check_same_thread=False
-    )
+    address = f"{path.resolve().as_uri()}?mode={mode}"
+    connection = sqlcipher3.connect(address, _BUSY_SECONDS, uri=True, isolation_level=None, check_same_thread=False)
     connection.execute("PRAGMA cipher_log_level = NONE")
     # 64 hex digits are the key itself, which skips the slow derivation that a passphrase needs.
     literal = f"x'{key}'" if re.fullmatch(r"[0-9a-fA-F]{64}", key) else key
@@ -85,15 +115,18 @@ def _connect(path: Path, key: str, mode: str) -> sqlcipher3.Connection:
 
 def _verify(path: Path, key: str) -> None:
     """Read the whole file through a connection that can't write, so that a bad start changes nothing."""
-    with closing(_connect(path, key, "ro")) as connection:
+    # A journal is left only by a crash while the file was being made, and it takes a writer to undo that.
+    mode = "rw" if path.with_name(f"{path.name}-journal").exists() else "ro"
+    with closing(_connect(path, key, mode)) as connection:
         try:
             [(version,)] = connection.execute("PRAGMA user_version")
+        except sqlcipher3.OperationalError:
+            raise
         except sqlcipher3.DatabaseError:
-            raise VaultError(
+            raise WrongKey(
                 f"The vault {path} does not open: the key is wrong or the file is damaged. It was left as it is."
             ) from None
-        if version > len(MIGRATIONS):
-            raise VaultError(f"The vault {path} was written by a newer nymgate (schema {version}). Upgrade nymgate.")
+        check_version(version)
         try:
             intact = list(connection.execute("PRAGMA quick_check(1)")) == [("ok",)]
         except (sqlcipher3.DatabaseError, MemoryError):  # SQLCipher reports some unreadable pages as lack of memory

@@ -9,24 +9,13 @@ import hashlib
 import secrets
 import time
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple
 
+from nymgate.vault.database import Database, Execute
 from nymgate.vault.errors import Conflict
 from nymgate.vault.records import Passage, decode, encode
 
 _ANCHORS_A_QUERY = 200
-
-
-class Execute(Protocol):
-    def __call__(self, statement: str, parameters: Sequence[object] = ()) -> list[Any]: ...
-
-
-class Database(Protocol):
-    def transaction(self, writes: bool) -> AbstractContextManager[Execute]:
-        """Commits durably on leaving, or rolls back. Its failures are `VaultError`."""
-
-    def close(self) -> None: ...
 
 
 class Position(NamedTuple):
@@ -38,10 +27,12 @@ class Position(NamedTuple):
 
 class Vault:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self.database = database
         with database.transaction(writes=True) as execute:
-            execute("INSERT INTO secrets VALUES ('digest', ?) ON CONFLICT DO NOTHING", [secrets.token_bytes(32)])
-            [(self._secret,)] = execute("SELECT value FROM secrets WHERE name = 'digest'")
+            fresh = database.seal(secrets.token_bytes(32), "secrets", "digest")
+            execute("INSERT INTO secrets VALUES ('digest', ?) ON CONFLICT DO NOTHING", [fresh])
+            [(sealed,)] = execute("SELECT body FROM secrets WHERE name = 'digest'")
+        self._secret = database.unseal(sealed, "secrets", "digest")
 
     def digest(self, *parts: str) -> str:
         """A hash that only this vault can compute, so a guess at a text or credential can't be checked against it."""
@@ -52,7 +43,7 @@ class Vault:
 
     def locate(self, anchors: Sequence[str]) -> Position | None:
         """Where the last known one of `anchors` points."""
-        with self._database.transaction(writes=False) as execute:
+        with self.database.transaction(writes=False) as execute:
             for end in range(len(anchors), 0, -_ANCHORS_A_QUERY):
                 batch = anchors[max(0, end - _ANCHORS_A_QUERY) : end]
                 query = (
@@ -65,47 +56,63 @@ class Vault:
 
     def read(self, position: Position, after: int = 0) -> list[Passage]:
         """The passages of the records that follow record `after`, up to `position`."""
-        with self._database.transaction(writes=False) as execute:
-            bodies = _bodies(execute, position, after)
+        with self.database.transaction(writes=False) as execute:
+            bodies = self.bodies(execute, position, after)
         return [passage for body in bodies for passage in decode(body)]
 
     def commit(
-        self, caller: str, anchor: str, base: Position | None, passages: Sequence[Passage], *, may_branch: bool
+        self,
+        caller: str,
+        anchor: str,
+        base: Position | None,
+        passages: Sequence[Passage],
+        *,
+        may_branch: bool,
+        name: str = "",
     ) -> Position:
-        """Append a record after `base` and point `anchor` at it. It is on disk when this returns."""
+        """Append a record after `base` and point `anchor` at it. It is on disk when this returns.
+
+        Unless it may branch, the anchor must still point at `base`. `name` is what listings call a new conversation.
+        """
         bodies = [encode(passages)]
-        with self._database.transaction(writes=True) as execute:
-            pointed = execute("SELECT conversation, number FROM anchors WHERE digest = ?", [anchor])
-            if not may_branch and pointed != ([base] if base else []):
-                raise Conflict
+        with self.database.transaction(writes=True) as execute:
             advance = "UPDATE conversations SET head = head + 1, updated = ? WHERE id = ? AND head = ? RETURNING head"
             if base and execute(advance, [time.time(), *base]):
                 position = Position(base.conversation, base.number + 1)
+                self._append(execute, position, bodies)
             else:
-                bodies[:0] = _bodies(execute, base, 0) if base else []
-                position = Position(secrets.token_hex(8), len(bodies))
-                execute(
-                    "INSERT INTO conversations (id, caller, head, updated) VALUES (?, ?, ?, ?)",
-                    [position.conversation, caller, position.number, time.time()],
-                )
-            for number, body in enumerate(bodies, position.number - len(bodies) + 1):
-                execute("INSERT INTO records VALUES (?, ?, ?)", [position.conversation, number, body])
-            execute(
-                """INSERT INTO anchors VALUES (?, ?, ?) ON CONFLICT (digest)
-                DO UPDATE SET conversation = excluded.conversation, number = excluded.number""",
-                [anchor, *position],
-            )
+                ancestors = self.bodies(execute, base) if base else []
+                position = self.create(execute, caller, name, [*ancestors, *bodies], time.time())
+            point = """INSERT INTO anchors VALUES (?, ?, ?) ON CONFLICT (digest)
+                DO UPDATE SET conversation = excluded.conversation, number = excluded.number
+                WHERE ? OR (anchors.conversation = ? AND anchors.number = ?) RETURNING 1"""
+            if not execute(point, [anchor, *position, may_branch, *(base or ("", 0))]):
+                raise Conflict
         return position
 
+    def create(self, execute: Execute, caller: str, name: str, bodies: Sequence[bytes], updated: float) -> Position:
+        position = Position(secrets.token_hex(8), len(bodies))
+        label = self.database.seal(name.encode(), "conversations", position.conversation)
+        execute(
+            "INSERT INTO conversations (id, head, caller, updated, body) VALUES (?, ?, ?, ?, ?)",
+            [*position, caller, updated, label],
+        )
+        self._append(execute, position, bodies)
+        return position
+
+    def bodies(self, execute: Execute, position: Position, after: int = 0) -> list[bytes]:
+        rows = execute(
+            "SELECT number, body FROM records WHERE conversation = ? AND number <= ? AND number > ? ORDER BY number",
+            [*position, after],
+        )
+        if len(rows) != position.number - after:  # deleted meanwhile
+            raise Conflict
+        return [self.database.unseal(body, "records", position.conversation, number) for number, body in rows]
+
     def close(self) -> None:
-        self._database.close()
+        self.database.close()
 
-
-def _bodies(execute: Execute, position: Position, after: int) -> list[bytes]:
-    rows = execute(
-        "SELECT body FROM records WHERE conversation = ? AND number <= ? AND number > ? ORDER BY number",
-        [*position, after],
-    )
-    if len(rows) != position.number - after:  # deleted meanwhile
-        raise Conflict
-    return [body for (body,) in rows]
+    def _append(self, execute: Execute, end: Position, bodies: Sequence[bytes]) -> None:
+        for number, body in enumerate(bodies, end.number - len(bodies) + 1):
+            sealed = self.database.seal(body, "records", end.conversation, number)
+            execute("INSERT INTO records VALUES (?, ?, ?)", [end.conversation, number, sealed])

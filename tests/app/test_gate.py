@@ -112,7 +112,7 @@ def test_a_redacted_value_is_gone_for_good():
             == f"card [REDACTED_CARD] of {ANN} [CARD_0] [CARD_1]"
         )
         vault = gate._masker.vault
-        with vault._database.transaction(writes=False) as execute:
+        with vault.database.transaction(writes=False) as execute:
             assert b"4111" not in b"".join(body for (body,) in execute("SELECT body FROM records"))
 
 

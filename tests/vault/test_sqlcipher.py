@@ -3,7 +3,7 @@ import stat
 
 import pytest
 
-from nymgate.vault import key, sqlcipher
+from nymgate.vault import database, key
 from nymgate.vault.errors import VaultError
 from nymgate.vault.records import Passage
 from nymgate.vault.sqlcipher import SqlCipherDatabase
@@ -55,7 +55,7 @@ def test_a_bad_start_changes_nothing(path, damage, secret, message):
 
 def test_migrations_keep_the_data_and_an_older_release_refuses_the_result(path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(sqlcipher, "MIGRATIONS", (*sqlcipher.MIGRATIONS, ("CREATE TABLE later (x)",)))
+        patch.setattr(database, "MIGRATIONS", (*database.MIGRATIONS, ("CREATE TABLE later (x)",)))
         for _ in range(2):
             vault = Vault(SqlCipherDatabase(path, KEY))
             assert len(vault.read(vault.locate(["anchor7"]))) == 1

@@ -1,0 +1,112 @@
+"""Gateway keys, stored as keyed hashes, and the leases that hold each key to its limits on every replica."""
+
+import math
+import secrets
+import time
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, field
+
+import orjson
+
+from nymgate.types import NymgateError
+from nymgate.vault.store import Vault
+
+PREFIX = "nym-"
+LEASE_SECONDS = 30
+"""A lease that is not renewed lapses after this long, so a replica that dies keeps no key waiting."""
+_MINUTE = 60
+
+
+@dataclass(frozen=True)
+class Key:
+    name: str
+    policy: str | None = None
+    is_admin: bool = False
+    requests_a_minute: int | None = None
+    concurrency: int | None = None
+    created: float = field(default_factory=time.time)
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    """Owns the conversations, so a later key of the same name inherits none."""
+
+
+class OverLimit(NymgateError):
+    def __init__(self, message: str, seconds: int) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
+class Keys:
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+        self._database = vault.database
+
+    def create(self, key: Key) -> str:
+        """Store the key, and return its token, which is never available again."""
+        token = PREFIX + secrets.token_urlsafe(32)
+        digest = self._vault.digest("key", token)
+        row = [
+            digest,
+            self._vault.digest("key name", key.name),
+            self._database.seal(orjson.dumps(asdict(key)), "keys", digest),
+        ]
+        with self._database.transaction(writes=True) as execute:
+            if not execute("INSERT INTO keys VALUES (?, ?, ?) ON CONFLICT DO NOTHING RETURNING 1", row):
+                raise NymgateError("A key of that name exists. Revoke it first, or choose another name.")
+        return token
+
+    def revoke(self, name: str) -> None:
+        """The row stays: a gateway that has ever had a key never opens to everyone again."""
+        revoke = "UPDATE keys SET active_name = NULL WHERE active_name = ? RETURNING 1"
+        with self._database.transaction(writes=True) as execute:
+            if not execute(revoke, [self._vault.digest("key name", name)]):
+                raise NymgateError("There is no active key of that name.")
+
+    def all(self) -> list[tuple[Key, bool]]:
+        """Each key that has ever existed, oldest first, and whether it is in force."""
+        with self._database.transaction(writes=False) as execute:
+            rows = execute("SELECT digest, body, active_name FROM keys")
+        return sorted(
+            ((self._key(digest, body), bool(active)) for digest, body, active in rows), key=lambda it: it[0].created
+        )
+
+    def look_up(self, token: str) -> tuple[Key | None, bool]:
+        """The key in force with this token, and whether keys are required."""
+        digest = self._vault.digest("key", token)
+        query = """SELECT (SELECT body FROM keys WHERE digest = ? AND active_name IS NOT NULL),
+            EXISTS (SELECT 1 FROM keys)"""
+        with self._database.transaction(writes=False) as execute:
+            [(body, are_required)] = execute(query, [digest])
+        return self._key(digest, body) if body else None, bool(are_required)
+
+    def lease(self, key: Key) -> str:
+        """Count a request against the key's limits, or raise `OverLimit`."""
+        lease, now = secrets.token_hex(8), time.time()
+        with self._database.transaction(writes=True) as execute:
+            # Writing to the key's row makes replicas take turns.
+            execute("UPDATE keys SET body = body WHERE active_name = ?", [self._vault.digest("key name", key.name)])
+            execute("DELETE FROM leases WHERE holder = ? AND started < ? AND expires < ?", [key.id, now - _MINUTE, now])
+            [(recent, oldest)] = execute(
+                "SELECT count(*), min(started) FROM leases WHERE holder = ? AND started >= ?", [key.id, now - _MINUTE]
+            )
+            if key.requests_a_minute and recent >= key.requests_a_minute:
+                wait = max(1, math.ceil(oldest + _MINUTE - now))
+                raise OverLimit(f"This key may make {key.requests_a_minute} requests a minute.", wait)
+            [(running,)] = execute("SELECT count(*) FROM leases WHERE holder = ? AND expires > ?", [key.id, now])
+            if key.concurrency and running >= key.concurrency:
+                raise OverLimit(f"This key may have {key.concurrency} requests running at once.", 1)
+            execute("INSERT INTO leases VALUES (?, ?, ?, ?)", [lease, key.id, now, now + LEASE_SECONDS])
+        return lease
+
+    def renew(self, leases: Collection[str]) -> None:
+        with self._database.transaction(writes=True) as execute:
+            for lease in leases:
+                execute(
+                    "UPDATE leases SET expires = ? WHERE id = ? AND expires > 0", [time.time() + LEASE_SECONDS, lease]
+                )
+
+    def release(self, lease: str) -> None:
+        with self._database.transaction(writes=True) as execute:
+            execute("UPDATE leases SET expires = 0 WHERE id = ?", [lease])
+
+    def _key(self, digest: str, body: bytes) -> Key:
+        return Key(**orjson.loads(self._database.unseal(body, "keys", digest)))

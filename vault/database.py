@@ -1,0 +1,76 @@
+"""What the vault needs from a database, and the copying that backups, moves and new keys share."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
+
+from nymgate.vault.errors import VaultError
+from nymgate.vault.schema import LASTING, MIGRATIONS, Table
+
+_PAGE = 500
+
+
+class Execute(Protocol):
+    def __call__(self, statement: str, parameters: Sequence[object] = ()) -> list[Any]: ...
+
+
+class Database(Protocol):
+    def transaction(self, writes: bool) -> AbstractContextManager[Execute]:
+        """Commits durably on leaving, or rolls back. One that only reads sees one moment. Fails as `VaultError`."""
+
+    def seal(self, body: bytes, *row: object) -> bytes:
+        """`body` as it may be stored in this row: a table's name and a key."""
+
+    def unseal(self, sealed: bytes, *row: object) -> bytes: ...
+
+    def purge(self) -> None:
+        """Make deleted rows as hard to recover as this database allows."""
+
+    def close(self) -> None: ...
+
+
+def migrate(execute: Execute, version: int) -> int:
+    """Bring the schema from `version` up to date, and return the version that it then has."""
+    check_version(version)
+    for step in MIGRATIONS[version:]:
+        for statement in step:
+            execute(statement)
+    return len(MIGRATIONS)
+
+
+def check_version(version: int) -> None:
+    if version > len(MIGRATIONS):
+        raise VaultError(f"The vault was written by a newer nymgate (schema {version}). Upgrade nymgate.")
+
+
+def rows_of(execute: Execute, table: Table, unseal: Callable[..., bytes]) -> Iterator[list[Any]]:
+    """Every row, with its body in the clear, in bounded memory."""
+    key, size = ", ".join(table.key), len(table.key)
+    last: Sequence[object] = ()
+    while True:
+        onward = f"WHERE ({key}) > ({', '.join('?' * size)})" if last else ""
+        page = execute(
+            f"SELECT {key}, {', '.join(table.others)} FROM {table.name} {onward} ORDER BY {key} LIMIT {_PAGE}", last
+        )
+        for row in map(list, page):
+            if table.others[-1] == "body":
+                row[-1] = unseal(row[-1], table.name, *row[:size])
+            yield row
+        if len(page) < _PAGE:
+            return
+        last = page[-1][:size]
+
+
+def copy(source: Database, target: Database) -> None:
+    """Copy a vault as it is at one moment into an empty one: all of it, or nothing."""
+    with source.transaction(writes=False) as read, target.transaction(writes=True) as write:
+        if write("SELECT 1 FROM conversations UNION ALL SELECT 1 FROM keys LIMIT 1"):
+            raise VaultError("The vault to copy into is not empty, so nothing was copied.")
+        write("DELETE FROM secrets")
+        for table in LASTING:
+            columns = table.key + table.others
+            insert = f"INSERT INTO {table.name} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+            for row in rows_of(read, table, source.unseal):
+                if columns[-1] == "body":
+                    row[-1] = target.seal(row[-1], table.name, *row[: len(table.key)])
+                write(insert, row)

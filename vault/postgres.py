@@ -1,0 +1,132 @@
+"""The vault's database on a PostgreSQL server that replicas share. The server never sees a value."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import psycopg
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCMSIV
+from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
+from psycopg_pool import ConnectionPool
+
+from nymgate.vault.database import Execute, migrate, rows_of
+from nymgate.vault.errors import VaultError, WrongKey
+from nymgate.vault.schema import LASTING
+
+_NONCE = 12
+_SECONDS = 5
+_MOST_CONNECTIONS = 16
+_LOCK = 0x6E796D67  # every write shares this advisory lock; a migration or a new key takes it alone
+_CONNECTION = {"autocommit": True, "connect_timeout": _SECONDS, "tcp_user_timeout": 4000 * _SECONDS}
+
+
+class _Cipher:
+    """AES-GCM-SIV, which stays safe with random nonces however many rows there are."""
+
+    def __init__(self, key: str, salt: bytes) -> None:
+        self.salt = salt
+        self._cipher = AESGCMSIV(Scrypt(salt, length=32, n=2**15, r=8, p=1).derive(key.encode()))
+
+    def seal(self, body: bytes, *row: object) -> bytes:
+        nonce = secrets.token_bytes(_NONCE)
+        return nonce + self._cipher.encrypt(nonce, b"\1" + body, "/".join(map(str, row)).encode())
+
+    def unseal(self, sealed: bytes, *row: object) -> bytes:
+        """The first byte is the version of this format."""
+        try:
+            return self._cipher.decrypt(sealed[:_NONCE], sealed[_NONCE:], "/".join(map(str, row)).encode())[1:]
+        except (InvalidTag, ValueError):
+            raise WrongKey("The database does not open: the vault key is wrong, or a row was altered.") from None
+
+
+class PostgresDatabase:
+    def __init__(self, url: str, key: str) -> None:
+        with _guarded(), psycopg.connect(url, **_CONNECTION) as connection, connection.transaction():  # type: ignore[arg-type]
+            self._cipher = _prepare(partial(_execute, connection), key)
+        self.seal, self.unseal = self._cipher.seal, self._cipher.unseal
+        self._pool = ConnectionPool(
+            url,
+            min_size=1,
+            max_size=_MOST_CONNECTIONS,
+            kwargs=_CONNECTION,
+            timeout=_SECONDS,
+            reconnect_timeout=_SECONDS,  # or its back-off would go on refusing long after the server is back
+            open=True,
+        )
+
+    @contextmanager
+    def transaction(self, writes: bool) -> Iterator[Execute]:
+        with _guarded(), self._connection() as connection, connection.transaction():
+            execute = partial(_execute, connection)
+            execute(
+                f"SELECT pg_advisory_xact_lock_shared({_LOCK})"
+                if writes
+                else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+            )
+            if writes and execute("SELECT salt FROM vault") != [(self._cipher.salt,)]:
+                raise VaultError("The vault's key was changed. Restart this process with the new one.")
+            yield execute
+
+    def purge(self) -> None:
+        """Dead rows are left to autovacuum. They hold only ciphertext, which a new key makes unreadable for good."""
+
+    def rekey(self, key: str) -> None:
+        """Seal every row anew, in one transaction. This closes the database."""
+        cipher = _Cipher(key, secrets.token_bytes(16))
+        with self.transaction(writes=True) as execute:
+            execute(f"SELECT pg_advisory_xact_lock({_LOCK})")
+            for table in (table for table in LASTING if table.others[-1] == "body"):
+                update = f"UPDATE {table.name} SET body = ? WHERE {' AND '.join(f'{name} = ?' for name in table.key)}"
+                for row in rows_of(execute, table, self.unseal):
+                    place = row[: len(table.key)]
+                    execute(update, [cipher.seal(row[-1], table.name, *place), *place])
+            execute("UPDATE vault SET salt = ?, proof = ?", [cipher.salt, cipher.seal(b"", "vault")])
+        self.close()
+
+    def close(self) -> None:
+        self._pool.close()
+
+    @contextmanager
+    def _connection(self) -> Iterator[psycopg.Connection[Any]]:
+        with self._pool.connection() as connection:
+            try:
+                yield connection
+            except psycopg.OperationalError:
+                if connection.broken:  # the server restarted, so the idle connections are dead too
+                    self._pool.check()
+                raise
+
+
+def _prepare(execute: Execute, key: str) -> _Cipher:
+    """Check the key before anything is changed, then bring the schema up to date."""
+    execute(f"SELECT pg_advisory_xact_lock({_LOCK})")
+    execute("CREATE TABLE IF NOT EXISTS vault (version INTEGER NOT NULL, salt BYTEA NOT NULL, proof BYTEA NOT NULL)")
+    if rows := execute("SELECT version, salt, proof FROM vault"):
+        [(version, salt, proof)] = rows
+        cipher = _Cipher(key, salt)
+        cipher.unseal(proof, "vault")
+    else:
+        version, cipher = 0, _Cipher(key, secrets.token_bytes(16))
+        execute("INSERT INTO vault VALUES (0, ?, ?)", [cipher.salt, cipher.seal(b"", "vault")])
+    execute("UPDATE vault SET version = ?", [migrate(execute, version)])
+    return cipher
+
+
+def _execute(connection: psycopg.Connection[Any], statement: str, parameters: Sequence[object] = ()) -> list[Any]:
+    cursor = connection.execute(statement.replace("?", "%s").encode(), parameters)
+    return cursor.fetchall() if cursor.description else []
+
+
+@contextmanager
+def _guarded() -> Iterator[None]:
+    try:
+        yield
+    except psycopg.ProgrammingError as error:  # a malformed URL is quoted back, password and all
+        raise VaultError(
+            f"The database refused a statement, or database_url is malformed ({type(error).__name__})."
+        ) from None
+    except psycopg.Error as error:
+        raise VaultError(f"The database failed: {str(error).partition(chr(10))[0]}.") from None

@@ -1,0 +1,106 @@
+"""Listing and deleting what the vault holds."""
+
+import secrets
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from nymgate.types import Mention, Placeholder
+from nymgate.vault.errors import Conflict
+from nymgate.vault.records import Mark, Passage, decode, encode
+from nymgate.vault.store import Position, Vault
+
+_BATCH = 200  # conversations deleted in one transaction, so that requests are not kept waiting
+_ATTEMPTS = 5
+
+
+class Summary(NamedTuple):
+    id: str
+    caller: str
+    name: str
+    updated: float
+    records: int
+
+
+def conversations(vault: Vault, caller: str = "") -> list[Summary]:
+    """The conversations of every caller whose digest starts with `caller`, the latest first."""
+    query = (
+        "SELECT id, caller, body, updated, head FROM conversations WHERE substr(caller, 1, ?) = ? ORDER BY updated DESC"
+    )
+    with vault.database.transaction(writes=False) as execute:
+        rows = execute(query, [len(caller), caller])
+    return [
+        Summary(key, owner, vault.database.unseal(name, "conversations", key).decode(), updated, head)
+        for key, owner, name, updated, head in rows
+    ]
+
+
+def forget(vault: Vault, ids: Sequence[str]) -> int:
+    deleted = 0
+    for start in range(0, len(ids), _BATCH):
+        batch = ids[start : start + _BATCH]
+        with vault.database.transaction(writes=True) as execute:
+            deleted += len(
+                execute(f"DELETE FROM conversations WHERE id IN ({','.join('?' * len(batch))}) RETURNING 1", batch)
+            )
+    if deleted:
+        vault.database.purge()
+    return deleted
+
+
+def expire(vault: Vault, seconds: float) -> int:
+    """Forget the conversations that have been idle for this long."""
+    with vault.database.transaction(writes=False) as execute:
+        idle = execute("SELECT id FROM conversations WHERE updated < ?", [time.time() - seconds])
+    return forget(vault, [key for (key,) in idle])
+
+
+def erase(vault: Vault, holds: Callable[[str], bool]) -> int:
+    """Remove every entity with a wording that `holds` a value, from all conversations. Returns how many had one."""
+    changed = 0
+    for _ in range(_ATTEMPTS):  # until a pass finds nothing: requests may extend or branch a conversation meanwhile
+        found = sum(_erase_in(vault, summary, holds) for summary in conversations(vault))
+        if not found:
+            vault.database.purge()
+            return changed
+        changed += found
+    raise Conflict
+
+
+def _erase_in(vault: Vault, summary: Summary, holds: Callable[[str], bool]) -> bool:
+    """The rest moves to a new id, so that no process goes on using a copy that it has in memory."""
+    position = Position(summary.id, summary.records)
+    try:
+        with vault.database.transaction(writes=False) as execute:
+            records = [decode(body) for body in vault.bodies(execute, position)]
+    except Conflict:
+        return False
+    marks = [mark for record in records for passage in record for mark in passage.marks]
+    gone = {mark.placeholder for mark in marks if mark.mention and holds(mark.mention.text)}
+    cleaned = [[_without(passage, gone, holds) for passage in record] for record in records]
+    name = "" if holds(summary.name) else summary.name
+    if cleaned == records and name == summary.name:
+        return False
+    with vault.database.transaction(writes=True) as execute:
+        if execute("UPDATE conversations SET head = head WHERE id = ? AND head = ? RETURNING 1", position):
+            heir = vault.create(execute, summary.caller, name, list(map(encode, cleaned)), summary.updated)
+            execute("UPDATE anchors SET conversation = ? WHERE conversation = ?", [heir.conversation, summary.id])
+            execute("DELETE FROM conversations WHERE id = ?", [summary.id])
+    return True
+
+
+def _without(passage: Passage, gone: set[Placeholder], holds: Callable[[str], bool]) -> Passage:
+    marks = tuple(_out_of_context(mark, holds) for mark in passage.marks if mark.placeholder not in gone)
+    if len(marks) == len(passage.marks):
+        return replace(passage, marks=marks)
+    # With a new digest the text counts as unseen, and is masked afresh if it comes again. Its numbers stay taken.
+    taken = {*passage.reserved, *(mark.placeholder for mark in passage.marks if mark.placeholder in gone)}
+    return replace(passage, digest=secrets.token_hex(16), masked_digest="", marks=marks, reserved=tuple(taken))
+
+
+def _out_of_context(mark: Mark, holds: Callable[[str], bool]) -> Mark:
+    """Another value's context may hold the erased one, if that was not known to be personal at the time."""
+    if mark.mention and holds(f"{mark.mention.before}\n{mark.mention.after}"):
+        return replace(mark, mention=Mention(mark.mention.text, escaped=mark.mention.escaped))
+    return mark
