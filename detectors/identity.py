@@ -1,13 +1,15 @@
 """Tells which mentions are one entity."""
 
 import re
+from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import replace
 
 from nymgate.detectors.people import People
-from nymgate.detectors.phrases import WORD, fold
+from nymgate.detectors.phrases import WORD
 from nymgate.detectors.view import plain
-from nymgate.language.organisations import core_of
+from nymgate.language.organisations import legal_form, short_names, stems
+from nymgate.language.spelling import fold
 from nymgate.types import Mention, Placeholder
 
 _EXACT_KINDS = frozenset({"SECRET", "TEXT"})
@@ -22,26 +24,58 @@ class Identities:
     def __init__(self) -> None:
         self.placeholders: dict[Hashable, Placeholder] = {}
         self._people = People()
-        self._person_of: dict[Placeholder, int] = {}
+        self._organisations = _Organisations()
+        self._first_keys: dict[Placeholder, Hashable] = {}
 
     def key(self, kind: str, mention: Mention) -> Hashable:
         """The key of the entity that a new mention names. Longer mentions should be asked about first."""
         if kind == "PERSON":
             return self._people.identify(replace(mention, text=plain(mention.text)))
+        if kind == "ORG":
+            return self._organisations.key(plain(mention.text))
         return _value_key(kind, mention.text)
 
     def bind(self, key: Hashable, placeholder: Placeholder) -> None:
         self.placeholders.setdefault(key, placeholder)
-        if isinstance(key, int):
-            self._person_of[placeholder] = key
+        self._first_keys.setdefault(placeholder, key)
 
     def recall(self, placeholder: Placeholder, mention: Mention) -> None:
         """Take in a mention that was stored with its placeholder."""
+        known = self._first_keys.get(placeholder)
         if placeholder.kind == "PERSON":
-            known = self._person_of.get(placeholder)
-            self.bind(self._people.add(replace(mention, text=plain(mention.text)), known), placeholder)
+            person = known if isinstance(known, int) else None
+            self.bind(self._people.add(replace(mention, text=plain(mention.text)), person), placeholder)
+        elif placeholder.kind == "ORG":
+            self.bind(self._organisations.add(plain(mention.text), known), placeholder)
         else:
             self.bind(_value_key(placeholder.kind, mention.text), placeholder)
+
+
+class _Organisations:
+    """One organisation in any case and for short, unless legal forms differ or a short name fits two."""
+
+    def __init__(self) -> None:
+        self._forms: dict[Hashable, str] = {}
+        self._named: defaultdict[tuple[str, ...], dict[str, Hashable]] = defaultdict(dict)
+        self._shortened: defaultdict[tuple[str, ...], set[Hashable]] = defaultdict(set)
+
+    def key(self, name: str) -> Hashable:
+        core, form = stems(name) or (fold(name),), legal_form(name)
+        named = self._named.get(core, {})
+        if form in named:
+            return named[form]
+        keys = set(named.values()) or self._shortened.get(core, set())
+        key = next(iter(keys)) if len(keys) == 1 else None
+        return self.add(name, None if form and self._forms.get(key) not in ("", form) else key)
+
+    def add(self, name: str, key: Hashable | None) -> Hashable:
+        core, form = stems(name) or (fold(name),), legal_form(name)
+        key = key or ("ORG", form, core)
+        self._forms[key] = self._forms.get(key) or form
+        self._named[core].setdefault(form, key)
+        for short in short_names(name):
+            self._shortened[stems(short)].add(key)
+        return key
 
 
 def _value_key(kind: str, value: str) -> tuple[str, str]:
@@ -51,8 +85,6 @@ def _value_key(kind: str, value: str) -> tuple[str, str]:
     words = WORD.findall(folded)
     if kind in _SIGNS_MATTER or not words:
         return kind, folded
-    if kind == "ORG":
-        return kind, " ".join(WORD.findall(core_of(folded))) or folded
     if kind in _WORDY_KINDS:
         return kind, " ".join(words)
     compact = "".join(words)

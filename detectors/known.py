@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from nymgate.detectors.people import KnownNames
+from nymgate.detectors.known_names import KnownNames
 from nymgate.detectors.phrases import WORD, Phrases
 from nymgate.detectors.view import plain
-from nymgate.language.organisations import core_of
+from nymgate.language.everyday import is_everyday_phrase
+from nymgate.language.organisations import core_of, declined, short_names
 from nymgate.types import Span
 
 _SOURCE = "seen elsewhere"
@@ -19,10 +20,12 @@ _DIGITS = re.compile(r"\d+")
 
 
 class KnownValues:
+    """The values of one conversation, ready to be searched for."""
+
     def __init__(self) -> None:
         self._names = KnownNames()
         self._phrases = Phrases(_SOURCE)
-        self._capitalised = Phrases(_SOURCE)
+        self._handles = Phrases(_SOURCE)
         self._numbers: dict[str, str] = {}
         self._number_beginnings: set[str] = set()
         self._secrets: dict[str, set[str]] = {}
@@ -55,21 +58,18 @@ class KnownValues:
             self._learn_number(compact[-10:] if kind == "PHONE" else compact, kind)
             self._learn_number(compact, kind)
         elif len(compact) > 2:
-            self._learn_phrase(value, kind)
-            self._learn_phrase(core_of(value) if kind == "ORG" else compact, kind)
+            for phrase in {value, *(_other_names(value) if kind == "ORG" else [compact])}:
+                if len(phrase) > 2:
+                    (self._handles if kind == "USERNAME" else self._phrases).add(phrase, kind)
 
     def find(self, text: str) -> Iterator[Span]:
-        yield from self._phrases.find(text)
-        yield from (span for span in self._capitalised.find(text) if text[span.start].isupper())
+        for phrases in (self._phrases, self._handles):
+            for span in phrases.find(text):
+                if not is_everyday_phrase(text, span.start, span.end, capital_counts=phrases is self._phrases):
+                    yield span
         yield from self._find_numbers(text)
         yield from self._find_secrets(text)
         yield from self._names.find(text)
-
-    def _learn_phrase(self, phrase: str, kind: str) -> None:
-        """A short name may be everyday words too, so it counts only with its capital."""
-        is_short_name = phrase[:1].isupper() and phrase.replace(" ", "", 1).isalpha()
-        if len(phrase) > 2:
-            (self._capitalised if is_short_name else self._phrases).add(phrase, kind)
 
     def _learn_number(self, digits: str, kind: str) -> None:
         if _FEWEST_DIGITS <= len(digits) <= _MOST_DIGITS:
@@ -99,3 +99,8 @@ class KnownValues:
                 end = start + len(secret)
                 if start >= 0 and text.startswith(secret, start) and not text[end : end + 1].isalnum():
                     yield Span(start, end, "SECRET", _SOURCE)
+
+
+def _other_names(organisation: str) -> set[str]:
+    names = {core_of(organisation), *short_names(organisation)}
+    return names.union(*map(declined, names))

@@ -3,16 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from nymgate.language.spelling import fold
 from nymgate.types import Span
 
 WORD = re.compile(r"[^\W\d_]+|\d+")
 _WIDEST_GAP = 4
 _LONGEST = 40  # words; a longer phrase is known by its beginning
-
-
-def fold(text: str) -> str:
-    """Lower case, with ё as е. The length stays, so offsets still hold."""
-    return text.replace("İ", "i").lower().replace("ё", "е").replace("ς", "σ")
 
 
 class Phrases:

@@ -1,0 +1,191 @@
+"""Finds further mentions of people who are known, and leaves everyday words that only spell a name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import permutations
+
+from nymgate.language.declension import paradigms
+from nymgate.language.everyday import is_used_as_a_name
+from nymgate.language.lexicon import is_ordinary, is_word, kindred_names
+from nymgate.language.mentions import NAME_ROLES, plausible
+from nymgate.language.names import Word, readings
+from nymgate.language.spelling import Slips, fold, is_cyrillic, sound
+from nymgate.types import Span
+
+_SOURCE = "seen elsewhere"
+_UPPER = "".join(letter for letter in map(chr, range(0x1F00)) if letter.isupper())
+_LOWER = rf"[^\W\d_{_UPPER}]"
+_LETTERS = re.compile(r"[^\W\d_]+")
+_TOKEN = re.compile(rf"[{_UPPER}]+(?!{_LOWER})|[^\W\d_]{_LOWER}*")
+"""A word, or one hump of camelCase."""
+_WITHIN_A_NAME = re.compile(r"(?:[ \xa0_'’-]|\.[ \xa0]?|)")
+_INITIAL = r"(?<![^\W\d_])[A-ZА-ЯЁ]\."
+_INITIALS_BEFORE = re.compile(rf"{_INITIAL} ?{_INITIAL} ?\Z")
+_INITIALS_AFTER = re.compile(rf" {_INITIAL} ?{_INITIAL}")
+_POSSESSIVE_SURNAME = re.compile(r"(.*(?:ов|ев|ин|ын))а?")
+_ADJECTIVE_SURNAME = re.compile(r"(.*[сц]к)(?:ий|ая)")
+_RUSSIAN_ENDINGS = ("", "a", "u", "e", "om", "em", "im", "i", "oi", "ia", "iu")
+_SHORTEST_TRANSLITERATED = 4
+_MOST_TOKENS = 8
+
+
+class KnownNames:
+    """Finds the names that were learnt, and their parts. A text that has none is only split into words."""
+
+    def __init__(self) -> None:
+        self._parts: defaultdict[str, set[str]] = defaultdict(set)
+        """For each folded spelling, the parts of names that it spells."""
+        self._minor: set[str] = set()
+        """Initials and particles, which count only beside the rest of their name."""
+        self._pairs: set[tuple[str, str]] = set()
+        self._lower_case: set[str] = set()
+        self._sounds: dict[bool, dict[str, str]] = {True: {}, False: {}}
+        """Parts by their sound in Cyrillic text, and in Latin text."""
+        self._surnames = Slips()
+        self._words: set[tuple[str, tuple[str, ...]]] = set()
+
+    def learn(self, name: str) -> None:
+        names = plausible(readings(name))
+        for reading in names:
+            for word in reading.words:
+                if word.role in NAME_ROLES and (word.role, word.forms) not in self._words:
+                    self._words.add((word.role, word.forms))
+                    self._learn_word(word)
+        parts = self._learn_as_written(name, names[0].words)
+        initials = [lemma[0] for lemma in names[0].lemmas("given", "patronymic")] if len(parts) > 1 else []
+        self._minor.update(initials)
+        self._pairs.update(permutations(parts[:_MOST_TOKENS], 2))
+        self._pairs.update(permutations([*initials, *names[0].lemmas("surname")], 2))
+        self._lower_case.update(fold(token) for token in _LETTERS.findall(name) if token.islower())
+        if len(parts) > 1 and name.isascii():
+            first, last = parts[0], parts[-1]
+            for handle in (first + last, last + first, first[0] + last, last + first[0]):
+                if len(handle) > _SHORTEST_TRANSLITERATED + 1 and not is_word(handle):
+                    self._parts[handle].add(handle)
+
+    def find(self, text: str) -> Iterator[Span]:
+        hits = self._hits(text) if self._parts else {}
+        start = end = 0
+        for token, is_joined in self._accepted(text, hits) if hits else ():
+            if not (is_joined and end):
+                if end:
+                    yield _with_initials(text, start, end)
+                start = token.start()
+            end = token.end() + (len(token[0]) == 1 and text.startswith(".", token.end()))
+        if end:
+            yield _with_initials(text, start, end)
+
+    def _learn_word(self, word: Word) -> None:
+        """A part is called by its nominative."""
+        for pieces in zip(*(form.split("-") for form in word.forms), strict=True):
+            part = pieces[0]
+            spellings = {*pieces, *_related(part, word.role)}
+            for spelling in spellings if len(part) > 2 else pieces[:1] if len(part) > 1 else ():
+                self._parts[spelling].add(part)
+            for spelling in set(pieces) if word.role == "surname" else ():
+                self._surnames.add(spelling)
+            heard = sound(part)
+            if len(part) >= _SHORTEST_TRANSLITERATED - 1:
+                endings = ("",) if is_cyrillic(part) else _RUSSIAN_ENDINGS
+                for stem in {heard, heard.rstrip("ai")} if len(endings) > 1 else (heard,):
+                    self._sounds[not is_cyrillic(part)].update({stem + ending: part for ending in endings})
+
+    def _learn_as_written(self, name: str, words: tuple[Word, ...]) -> list[str]:
+        """The parts of the name in order, split as a text will be: McKay is two."""
+        parts = []
+        for word in words or (Word(0, len(name), "surname", (fold(name),)),):
+            tokens = [fold(token) for token in _TOKEN.findall(name, word.start, word.end)]
+            nominatives = word.forms[0].split("-")
+            for token, part in zip(tokens, nominatives if len(nominatives) == len(tokens) else tokens, strict=True):
+                if word.role in NAME_ROLES and len(token) > 1 + (len(tokens) > 1):
+                    self._parts[token].add(part)
+                    parts.append(part)
+                elif word.role != "title":
+                    self._minor.add(token)
+                    parts.append(token)
+        return parts
+
+    def _hits(self, text: str) -> dict[str, set[str]]:
+        """The folded words of the text that may be parts of known names."""
+        written = set(_LETTERS.findall(text))
+        humps = [word for word in written if not (word.islower() or word.istitle() or word.isupper())]
+        words = set(fold(" ".join([*written, *_TOKEN.findall(" ".join(humps))])).split())
+        hits = {word: self._parts[word] for word in words if word in self._parts}
+        for word in self._surnames.suspects(words):
+            if word not in hits and (meant := self._surnames.meant(word)) and not is_word(word):
+                hits[word] = self._parts.get(meant[0], set())
+        for in_cyrillic, sounds in self._sounds.items():
+            if sounds and (others := [w for w in words if (w >= "а") == in_cyrillic and w not in hits]):
+                for word, heard in zip(others, sound(" ".join(others)).split(" "), strict=True):
+                    if heard in sounds and len(word) >= _SHORTEST_TRANSLITERATED and not is_ordinary(word):
+                        hits[word] = {sounds[heard]}
+        return hits
+
+    def _accepted(self, text: str, hits: dict[str, set[str]]) -> Iterator[tuple[re.Match[str], bool]]:
+        """Each token that is part of a name, and whether it continues the one before."""
+        for run in self._runs(text, hits):
+            words = [word for word in (fold(token[0]) for token in run) if word in hits]
+            is_whole = len(set(words)) > 1
+            if is_whole or any(
+                is_used_as_a_name(text, *token.span(), fold(token[0]) in self._lower_case, is_paired=len(run) > 1)
+                for token in run
+                if fold(token[0]) in hits
+            ):
+                yield from ((token, index > 0) for index, token in enumerate(run))
+
+    def _runs(self, text: str, hits: dict[str, set[str]]) -> Iterator[list[re.Match[str]]]:
+        """Neighbouring tokens that belong to one known name."""
+        run: list[re.Match[str]] = []
+        seen: list[set[str]] = []
+        for token in _TOKEN.finditer(text):
+            word = fold(token[0])
+            parts = hits.get(word) or ({word} if word in self._minor and _may_be_minor(token) else None)
+            if run and not (parts and _is_next(text, run[-1], token) and self._continues(seen, parts)):
+                yield run
+                run, seen = [], []
+            if parts:
+                run.append(token)
+                seen.append(parts)
+        yield run
+
+    def _continues(self, seen: list[set[str]], parts: set[str]) -> bool:
+        is_new = len(seen) < _MOST_TOKENS and parts not in seen
+        return is_new and any((one, other) in self._pairs for one in seen[-1] for other in parts)
+
+
+def _related(part: str, role: str) -> Iterator[str]:
+    """Words that give the same name away: a nickname, the spouse's surname, the family's."""
+    if not is_cyrillic(part):
+        related = kindred_names(part) if role == "given" else {f"{part}s"}
+        yield from (word for word in related if not is_ordinary(word))
+    elif role == "given":
+        for name in (part, *kindred_names(part)):
+            yield from paradigms(name, "given", "m")[0] if name != part else ()
+            if name.endswith(("а", "я")) and not is_ordinary(called := name[:-1] + ("ь" if name[-1] == "я" else "")):
+                yield called  # "Маш, привет"
+    elif match := _POSSESSIVE_SURNAME.fullmatch(part):
+        yield from (match[1] + ending for ending in ("", *"а у ым е ой ы ых ыми".split()))
+    elif match := _ADJECTIVE_SURNAME.fullmatch(part):
+        yield from (match[1] + ending for ending in "ий ого ому им ом ая ой ую ие их ими".split())
+
+
+def _may_be_minor(token: re.Match[str]) -> bool:
+    """A lone letter is an initial if a sign or a capital says so: "с", "a" and "I" are words."""
+    following = token.string[token.end() : token.end() + 1]
+    preceding = token.string[token.start() - 1 : token.start()]
+    is_capital = token[0].isupper() and token[0] not in "AIАВИКОСУЯ"
+    return len(token[0]) > 1 or following in (".", "_", "'", "’") or preceding == "_" or is_capital
+
+
+def _is_next(text: str, left: re.Match[str], right: re.Match[str]) -> bool:
+    gap = _WITHIN_A_NAME.fullmatch(text, left.end(), right.start())
+    return gap is not None and (not gap[0].startswith(". ") or len(left[0]) == 1)
+
+
+def _with_initials(text: str, start: int, end: int) -> Span:
+    if after := _INITIALS_AFTER.match(text, end):
+        end = after.end()
+    elif before := _INITIALS_BEFORE.search(text, max(0, start - 6), start):
+        start = before.start()
+    return Span(start, end, "PERSON", _SOURCE)

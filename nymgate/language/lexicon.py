@@ -1,0 +1,102 @@
+"""What the dictionaries say of a folded word. Each is loaded when first asked."""
+
+from collections import defaultdict
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, Literal, NamedTuple
+
+from nymgate.language.spelling import fold, is_cyrillic
+
+Gender = Literal["m", "f"]
+GENDERS: tuple[Gender, ...] = ("m", "f")
+
+MONTHS = frozenset("january february march april may june july august september october november december".split())
+# Everyday words in code and in dates, which a spelling dictionary leaves out or counts as rare.
+_ALSO_COMMON = MONTHS | frozenset(
+    """max min admin administrator root dev src app api config guest demo info ubuntu postgres www localhost deploy
+    jenkins git docker nginx runner bot sudo var val sys lib bin del len str int num col temp tmp env prod ops mac
+    jan mar apr jun aug sun mon sat monday friday sunday""".split()
+)
+_PROPER = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"})
+# Readings that nearly every name has by accident: "катя" is a gerund, "морозов" a plural, "петров" a possessive.
+_ACCIDENTS = ({"GRND"}, {"Poss"}, {"plur", "gent"}, {"plur", "accs", "anim"}, {"Arch"}, {"Abbr"}, {"impr"})
+_MOSTLY_A_NAME = 0.75
+_CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
+
+
+class Entry(NamedTuple):
+    """One way to read a Russian word, with the grammemes of OpenCorpora."""
+
+    lemma: str
+    grammemes: frozenset[str]
+    share: float
+
+
+@cache
+def analyser() -> Any:
+    """pymorphy3 with its dictionary alone: its guesses at unknown words are what spoils names."""
+    from pymorphy3 import MorphAnalyzer, units
+
+    return MorphAnalyzer(units=[units.DictionaryAnalyzer()])
+
+
+@lru_cache(maxsize=20_000)
+def entries(word: str) -> tuple[Entry, ...]:
+    parses = analyser().parse(word) if is_cyrillic(word) else ()
+    return tuple(Entry(fold(parse.normal_form), parse.tag.grammemes, parse.score) for parse in parses)
+
+
+def case_forms(word: str) -> tuple[str, ...] | None:
+    """A Russian noun or adjective of the dictionary in the six cases, in the number that it has."""
+    parses = [parse for parse in analyser().parse(word) if parse.tag.case] if is_cyrillic(word) else []
+    if not parses:
+        return None
+    best = next((parse for parse in parses if parse.tag.case == "nomn" and parse.score > 0.2), parses[0])
+    return tuple(fold((best.inflect({case}) or best).word) for case in _CASES)
+
+
+@cache
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(_read(name).split())
+
+
+def _read(name: str) -> str:
+    return files("nymgate.language").joinpath("data", f"{name}.txt").read_text(encoding="utf-8")
+
+
+def is_ordinary(word: str) -> bool:
+    """Whether, in lower case, this is more likely an everyday word than anybody's name."""
+    if not is_cyrillic(word):
+        return word in _ALSO_COMMON or word in _listed("english-common")
+    common = [entry for entry in entries(word) if _PROPER.isdisjoint(entry.grammemes)]
+    meant = [entry for entry in common if not any(accident <= entry.grammemes for accident in _ACCIDENTS)]
+    return bool(meant) and sum(entry.share for entry in common) > 1 - _MOSTLY_A_NAME
+
+
+def is_word(word: str) -> bool:
+    """Whether any dictionary holds it, as a word or as a name."""
+    if is_cyrillic(word):
+        return bool(entries(word))
+    return is_ordinary(word) or word in _listed("english-rare") or bool(given_genders(word))
+
+
+def given_genders(word: str) -> frozenset[Gender]:
+    """Who bears this first name in English. Empty if it is not listed."""
+    return frozenset(
+        gender for gender, name in zip(GENDERS, ("given-male", "given-female"), strict=True) if word in _listed(name)
+    )
+
+
+@cache
+def _kindred_names() -> dict[str, frozenset[str]]:
+    kindred: defaultdict[str, frozenset[str]] = defaultdict(frozenset)
+    for full, *short_forms in map(str.split, _read("short-names").splitlines()):
+        kindred[full] |= frozenset(short_forms)
+        for short in short_forms:
+            kindred[short] |= {full, *short_forms} - {short}
+    return dict(kindred)
+
+
+def kindred_names(given: str) -> frozenset[str]:
+    """The short forms of a first name; for a short form, the full names and their other short forms."""
+    return _kindred_names().get(given, frozenset())

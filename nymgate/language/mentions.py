@@ -1,0 +1,163 @@
+"""Weighs the readings of a name by the words around it, and by the person's other mentions."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from nymgate.language.government import choose_case
+from nymgate.language.lexicon import Gender, entries
+from nymgate.language.names import CASES, TITLES, Name, readings
+from nymgate.language.spelling import fold, is_cyrillic
+from nymgate.types import EDGE, Mention
+
+NAME_ROLES = ("given", "patronymic", "surname")
+
+_LAST_WORD = re.compile(r"(?<![\w-])([^\W\d_]+(?:-[^\W\d_]+)?)\.?[ \xa0*]*\Z")
+_NEXT_WORD = re.compile(r" (?:(?:не|уже|тоже|вчера|сегодня|опять|снова) )?([а-я]+)")
+_PERSON_WORDS: dict[Gender, re.Pattern[str]] = {
+    "m": re.compile(
+        r"господин(?:а|у|ом|е)?|гражданин(?:а|у|ом|е)?|уважаем(?:ый|ого|ому)|гр-н\w*|(?:муж|брат|сын)(?:у|ом)?"
+        r"|отец|дяд[яеию]|husband|brother|son|father|uncle"
+    ),
+    "f": re.compile(
+        r"госпож(?:а|и|е|у|ой)|гражданк(?:а|и|е|у|ой)|уважаем(?:ая|ой|ую)|гр-к\w+|(?:жен|сестр)(?:а|е|у|ой)"
+        r"|дочь|мать|тет[яеию]|(?:пациент|клиент|студент)к(?:а|и|е|у|ой)|сотрудниц\w+|wife|sister|daughter|mother|aunt"
+    ),
+}
+_NAME_FIELD = re.compile(r"(?:\b(?:фио|ф\. ?и\. ?о\.?|имя|фамилия|name)[\s\"*]*[:=—–-]|\bзовут)[\s\"*]*\Z")
+_OBLIQUE = 1.0
+_NOT_THE_LIKELY_CASE = 2.5
+_AGAINST_A_VERB = 4.0
+_AGAINST_A_WORD = 8.0
+_CLOSE = 3.0
+_UNFAMILIAR = 2.3  # a best reading that costs this much a word is a guess
+_SURE = 2.0
+_MOST_COMPARED = 12
+
+
+class Person(NamedTuple):
+    names: tuple[Name, ...]
+    """The best reading of each wording, the one to use first."""
+    gender: Gender | None
+    """None when the mentions leave it open."""
+
+
+def word_before(before: str) -> str:
+    """The folded word that the text ends with, before a full stop and spaces."""
+    match = _LAST_WORD.search(before[-30:])
+    return fold(match[1]) if match else ""
+
+
+def gender_before(before: str) -> Gender | None:
+    """The gender that a title or a word like "сестра" gives to the name after it."""
+    word = word_before(before)
+    if word in TITLES or before.rstrip().endswith("."):
+        return TITLES.get(word)
+    return next((gender for gender, words in _PERSON_WORDS.items() if words.fullmatch(word)), None)
+
+
+def _gender_of_verb(after: str) -> Gender | None:
+    match = _NEXT_WORD.match(fold(after))
+    if match and match[1].endswith(("л", "ла", "лся", "лась")):
+        verb = next(iter(entries(match[1])), None)
+        if verb and "past" in verb.grammemes:
+            return "f" if "femn" in verb.grammemes else "m"
+    return None
+
+
+@lru_cache(maxsize=8192)
+def weigh(mention: Mention) -> tuple[Name, ...]:
+    """The readings of a mention with the costs that its context adds, the likeliest first."""
+    gender, verb = gender_before(mention.before), _gender_of_verb(mention.after)
+    is_field = _NAME_FIELD.search(fold(mention.before)) is not None
+    is_titled = word_before(mention.before) in TITLES
+    names = []
+    for name in readings(mention.text):
+        cost, is_nominative = name.cost, name.cases & 1
+        cost += 0 if is_nominative else _AGAINST_A_WORD if is_field else _OBLIQUE
+        cost += _AGAINST_A_WORD * (gender not in (None, name.gender))
+        # After a noun or a preposition the verb may be another's: "жена Орехова пришла".
+        cost += 0 if verb is None or (is_nominative and verb == name.gender) else _AGAINST_A_VERB * is_nominative
+        cost += _OBLIQUE * (is_titled and not name.lemmas("surname"))
+        names.append(name._replace(cost=cost))
+    names.sort(key=_cost)
+    rivals = {name.cases for name in names if name.cost < names[0].cost + _CLOSE + _NOT_THE_LIKELY_CASE}
+    if len(rivals) > 1 and not is_field and (mention.before + mention.after).strip(EDGE):
+        likely = 1 << CASES.index(choose_case(mention.before, mention.after, True, None) or "nom")
+        names = [name._replace(cost=name.cost + _NOT_THE_LIKELY_CASE * (not name.cases & likely)) for name in names]
+    return tuple(sorted(names, key=_cost))
+
+
+def plausible(names: Sequence[Name]) -> list[Name]:
+    """Those of the sorted readings that other evidence could still make the right one."""
+    best = names[0]
+    is_a_guess = best.cost >= _UNFAMILIAR * max(1, len(best.lemmas(*NAME_ROLES))) and is_cyrillic(best.text)
+    reach = best.cost + _CLOSE * (2 if is_a_guess else 1)
+    # A first name may be someone's surname, however rarely.
+    return [name for name in names if name.cost < reach or (name.cost < reach + _CLOSE and _is_alike(name, best))]
+
+
+def _is_alike(one: Name, other: Name) -> bool:
+    return len(one.words) == 1 and (one.gender, one.words[0].forms[0]) == (other.gender, other.words[0].forms[0])
+
+
+def gender_of(names: Sequence[Name]) -> Gender | None:
+    """The gender of the best of the sorted readings, unless one of the other gender comes close."""
+    best = names[0]
+    return None if any(name.gender != best.gender and name.cost < best.cost + _SURE for name in names) else best.gender
+
+
+def fullness(mention: Mention) -> tuple[int, int, bool]:
+    """How much a mention tells of who is meant. Fuller ones should be identified first."""
+    name = readings(mention.text)[0]
+    return len(name.lemmas(*NAME_ROLES)), len(name.words), gender_before(mention.before) is not None
+
+
+def read_person(mentions: Sequence[Mention], gender: Gender | None = None) -> Person:
+    """One person from all their mentions. `gender` settles what they leave open."""
+    counts = Counter(mention.text for mention in mentions)
+    firsts = {mention.text: mention for mention in reversed(mentions)}
+    ranked = sorted(list(counts)[: 8 * _MOST_COMPARED], key=lambda text: _rank(text, counts[text]))[:_MOST_COMPARED]
+    witnesses = [weigh(mention) for mention in dict.fromkeys([*map(firsts.__getitem__, ranked), *mentions[:4]])]
+    judged = [
+        sorted((name._replace(cost=_joint_cost(name, own, witnesses)) for name in own), key=_cost)
+        for own in witnesses[: len(ranked)]
+    ]
+    known = gender_of(judged[0])
+    chosen = known or gender or judged[0][0].gender
+    return Person(tuple(next((n for n in names if n.gender == chosen), names[0]) for names in judged), known)
+
+
+def _cost(name: Name) -> float:
+    return name.cost
+
+
+def _rank(text: str, count: int) -> tuple[float, ...]:
+    """Fuller wordings first; then those written like names, without a typo, and more often."""
+    name = readings(text)[0]
+    words = len(name.lemmas(*NAME_ROLES))
+    is_odd = text.islower() or text.isupper() or "_" in text
+    initials = len(name.lemmas("initial", "suffix"))
+    return -words, not name.lemmas("surname"), -initials, is_odd, name.cost // _CLOSE, -count
+
+
+def _joint_cost(name: Name, own: Sequence[Name], witnesses: Sequence[Sequence[Name]]) -> float:
+    """A reading costs more for each other mention that it can't explain."""
+    paradigms = {word.forms for word in name.words if word.role in NAME_ROLES}
+    roles = {(word.role, word.forms[0]) for word in name.words}
+    total = name.cost
+    for others in witnesses:
+        if others is not own:
+            total += min(
+                other.cost
+                + _AGAINST_A_WORD * (other.gender != name.gender)
+                + sum(
+                    _OBLIQUE * (word.forms not in paradigms) + _CLOSE * ((word.role, word.forms[0]) not in roles)
+                    for word in other.words
+                    if word.role in NAME_ROLES
+                )
+                for other in others
+            )
+    return total

@@ -1,0 +1,154 @@
+"""The ways to read a person's name, in Russian or English, and to write it in another case."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple, get_args
+
+from nymgate.language.declension import Forms
+from nymgate.language.government import Case
+from nymgate.language.lexicon import GENDERS, Gender, given_genders
+from nymgate.language.russian import ANY_CASE, parses
+from nymgate.language.spelling import fold, is_cyrillic, shared_start
+
+CASES: tuple[Case, ...] = get_args(Case)
+TITLES: dict[str, Gender | None] = {
+    **dict.fromkeys("mr mister sir lord г-н г-на г-ну г-ном г-не господин мистер".split(), "m"),
+    **dict.fromkeys("mrs ms miss dame lady madam г-жа г-жи г-же г-жу г-жой госпожа миссис мисс".split(), "f"),
+    **dict.fromkeys("dr doctor prof professor mx rev revd cllr ип".split()),
+}
+PARTICLES = frozenset(
+    """van von de der den del della di da du la le bin binti ibn al el ter dos st
+    фон ван де дер ди да дю ла ле бен бин ибн аль эль оглы оглу кызы гызы улы уулу""".split()
+)
+_SUFFIXES = {"jr": "jr", "jnr": "jr", "junior": "jr", "sr": "sr", "snr": "sr", "senior": "sr", "мл": "jr", "ст": "sr"}
+_SUFFIXES |= {word: word for word in "ii iii iv".split()} | dict.fromkeys("obe mbe cbe kc qc phd esq".split(), "")
+_WORD = re.compile(r"[^\W\d_]+(?:(?:-|['’](?![sS]\b))[^\W\d_]+){0,3}")
+_LATIN_PATRONYMIC = re.compile(r"(?:[oe]vich|[oe]vna|ichna)\Z")
+_LATIN_SURNAME = re.compile(r"(?:(?P<f>[oe]va|skaya|[oe]vna)|[oe]v|sk[iy][iy])\Z")
+_MOST_WORDS = 8
+_WORTH_KEEPING = 9.0
+_MOST_READINGS = 16
+
+
+class Word(NamedTuple):
+    """`text[start:end]` of a name. Its role is given, patronymic, surname, initial, title, particle or suffix."""
+
+    start: int
+    end: int
+    role: str
+    forms: Forms
+    """Folded, the nominative first."""
+
+
+class Name(NamedTuple):
+    """One reading of a name as it was written. The cheaper, the likelier."""
+
+    cost: float
+    text: str
+    words: tuple[Word, ...]
+    gender: Gender
+    cases: int
+    """The cases that `text` can be in, as bits in the order of `CASES`."""
+
+    def lemmas(self, *roles: str) -> tuple[str, ...]:
+        return tuple([word.forms[0] for word in self.words if word.role in roles])
+
+    def inflect(self, case: Case, roles: Sequence[str] = ()) -> str:
+        """The whole name, or its words of these roles, in a case. Capitals and ё stay as they were written."""
+        index, pieces, position = CASES.index(case), [], 0
+        for word in self.words:
+            written = _respell(self.text[word.start : word.end], word.forms[index]) if word.role != "suffix" else None
+            if not roles:
+                pieces += [self.text[position : word.start], written or self.text[word.start : word.end]]
+            elif written and word.role in roles:
+                pieces.append(written)
+            position = word.end
+        return " ".join(pieces) if roles else "".join([*pieces, self.text[position:]])
+
+
+@lru_cache(maxsize=4096)
+def readings(text: str) -> tuple[Name, ...]:
+    """What a name may be, judged by its letters alone: at least one reading, the likeliest first."""
+    words = list(_words(text))
+    slots = [index for index, word in enumerate(words) if not word.role]
+    if not slots or len(slots) > _MOST_WORDS:
+        return tuple(Name(0, text, (), gender, ANY_CASE) for gender in GENDERS)
+    read = _russian if is_cyrillic(text) else _english
+    titled = {TITLES[word.forms[0]] for word in words if word.role == "title"} - {None}
+    initials = [word for word in words if word.role == "initial"]
+    # Initials go with a surname, though one at the end may stand for it: "Anna K."
+    without_surname = 0 if not initials else 1.5 if initials == words[-1:] else 3
+    found = []
+    for cost, cases, gender, roles, forms in read(text, [words[index] for index in slots]):
+        cost += without_surname * ("surname" not in roles) + 8 * bool(titled - {gender})
+        found.append((cost, gender == "f", cases, gender, roles, forms))
+    found.sort()
+    names = []
+    for cost, _, cases, gender, roles, forms in found[:_MOST_READINGS]:
+        if cost <= found[0][0] + _WORTH_KEEPING:
+            for index, role, declined in zip(slots, roles, forms, strict=True):
+                words[index] = Word(words[index].start, words[index].end, role, declined)
+            names.append(Name(cost, text, tuple(words), gender, cases))
+    return tuple(names) or tuple(Name(0, text, (), gender, ANY_CASE) for gender in GENDERS)
+
+
+def _words(text: str) -> Iterator[Word]:
+    """The words of a name. Those that are names by themselves have no role yet."""
+    matches = list(_WORD.finditer(text))
+    for index, match in enumerate(matches):
+        word, role = fold(match[0]), ""
+        is_last = index == len(matches) - 1
+        if len(word) == 2 and match[0].isupper() and not text.isupper() and word not in _SUFFIXES | TITLES:
+            yield from (Word(at, at + 1, "initial", (fold(text[at]),) * 6) for at in range(*match.span()))
+            continue
+        if len(word) == 1 or (word == "дж" and not is_last):
+            role = "initial"
+        elif word in TITLES and index == 0 and not is_last:
+            role = "title"
+        elif word in _SUFFIXES and index > 1 - (len(word) < 4):
+            role, word = "suffix", _SUFFIXES[word]
+        elif word in PARTICLES and len(matches) > 1 and (match[0].islower() or 0 < index < len(matches) - 1):
+            role = "particle"
+        yield Word(*match.span(), role, (word,) * 6)
+
+
+_Reading = tuple[float, int, Gender, tuple[str, ...], tuple[Forms, ...]]
+
+
+def _russian(text: str, words: Sequence[Word]) -> Iterator[_Reading]:
+    return parses([word.forms[0] for word in words])
+
+
+def _english(text: str, words: Sequence[Word]) -> Iterator[_Reading]:
+    lemmas, forms = [word.forms[0] for word in words], tuple(word.forms for word in words)
+    rest = ("given",) * (len(words) - 1)
+    orders = {(*rest, "surname"): 0.0}
+    if not rest:
+        orders["given",] = 0
+    elif "," in text[words[0].end : words[1].start] or (len(words) == 3 and _LATIN_PATRONYMIC.search(lemmas[2])):
+        orders = {("surname", *rest): 0}
+    elif not given_genders(lemmas[0]):
+        is_turned = _LATIN_SURNAME.search(lemmas[0]) and not _LATIN_SURNAME.search(lemmas[-1])
+        orders["surname", *rest] = -1 if is_turned else 1.5
+    if len(words) == 2 and _LATIN_PATRONYMIC.search(lemmas[1]):
+        orders["given", "patronymic"] = 0
+    for roles, cost in orders.items():
+        genders = given_genders(lemmas[roles.index("given")]) if "given" in roles else frozenset()
+        for lemma, role in zip(lemmas, roles, strict=True):
+            if not genders and role != "given" and (ending := _LATIN_SURNAME.search(lemma)):
+                genders = frozenset(["f" if ending["f"] else "m"])
+        for gender in GENDERS:
+            yield cost + 7.5 * bool(genders and gender not in genders), ANY_CASE, gender, roles, forms
+
+
+def _respell(written: str, form: str) -> str:
+    """`form`, with the letters that it shares with `written` as they were written."""
+    if "-" in form:
+        return "-".join(map(_respell, written.split("-"), form.split("-")))
+    if form == fold(written):
+        return written
+    if form.startswith("петр"):  # the one name whose ё moves with the stress
+        written = written.replace("ётр", "етр").replace("ЁТР", "ЕТР")
+    shared = shared_start(fold(written), form)
+    return written[:shared] + (form[shared:].upper() if written.isupper() else form[shared:])

@@ -1,0 +1,191 @@
+"""Reads the words of a Russian name: which is which, in what gender and case.
+
+A cost is a rough negative logarithm of how likely a reading is: 0 is the dictionary's word, 3 is unusual.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from nymgate.language.declension import Forms, Lemma, Role, lemmas
+from nymgate.language.lexicon import GENDERS, Entry, Gender, entries, kindred_names
+
+ANY_CASE = 0b111111
+"""A set of cases has one bit for each, the nominative lowest."""
+
+_TAGS: dict[Role, str] = {"given": "Name", "patronymic": "Patr", "surname": "Surn"}
+_OTHER_GENDER = {"m": "femn", "f": "masc"}
+_PATRONYMIC = re.compile(r".(?:ич(?:|а|у|ем|ом|е)|ыч(?:|а|у|ем|е)|(?:[ое]в|ич)н(?:а|ы|е|у|ой))\Z")
+_OBLIQUE = r"(?:[ое]в|..[иы]н)(?:у|ым|ой)|[ое]в[еы]|[сц]к(?:ого|ому|им|ом|ую)|[ое]вич(?:а|у|ем|е)|[ое]вн(?:ы|е|у|ой)"
+_SLAVIC = r"[^аеиоуыэюя][аеиоуыэюя].*(?:ов|ев|ин|ын)|...(?:ов|ев|ин)"
+_UNSAYABLE = r"[^аеиоуыэюя]й|[аеиоуыэюя]ь|[^н]яя|[гкхжшчщц]я|[гкх]ь"
+_EITHER = r"ко|[ую]к|ян|янц|дзе|швили|ых|[кгхнш]их"
+
+# The cost of a nominative that the dictionary lacks, by its ending. The first that fits counts.
+_SHAPES: dict[tuple[Role, Gender], tuple[tuple[str, float], ...]] = {
+    ("surname", "m"): (
+        (rf"{_UNSAYABLE}|{_OBLIQUE}|(?:{_SLAVIC})а|ая|[^сц]к?ую", 10),
+        (rf"{_SLAVIC}|[сц]кий|{_EITHER}", 0.7),
+        (r"[сц]кой|ый|[ое]вич", 2),
+        (r"[ое]го|[ое]му|[оеы]м|ы", 5.5),
+        (r"[ую]", 4.8),
+        (r"[аяе]|[ое]й", 3.8),
+        (r"", 3),
+    ),
+    ("surname", "f"): (
+        (rf"{_UNSAYABLE}|{_OBLIQUE}|[сц]к[ио]й|ый|ую|[ое]вна", 10),
+        (rf"(?:{_SLAVIC})а|[сц]кая|{_EITHER}", 0.7),
+        (r"ая|яя|[ое]вич", 2.2),
+        (_SLAVIC, 6),
+        (r"[ое]го|[ое]му|[оеы]м|ы|[ое]й", 5.8),
+        (r"[ую]", 5),
+        (r"[аяе]", 4),
+        (r"", 3.3),
+    ),
+    ("given", "m"): (
+        (rf"{_UNSAYABLE}|{_OBLIQUE}|[ое]ва?|[сц]к(?:ий|ая|ой)|ич", 9),
+        (r"[ое]м|ы|ой|[ую]", 6),
+        (r"[аяе]", 5.5),
+        (r"[ио]", 4),
+        (r"", 3.5),
+    ),
+    ("given", "f"): (
+        (rf"{_UNSAYABLE}|{_OBLIQUE}|[ое]ва?|[сц]к(?:ий|ая|ой)|ич|[ое]вна", 9),
+        (r"[ое]м|ы|й|[ую]", 7),
+        (r"[ая]", 3.5),
+        (r"", 5),
+    ),
+    ("patronymic", "m"): ((r"[иы]ч", 2.4), (r"", 20)),
+    ("patronymic", "f"): ((r"на", 0.5), (r"", 20)),
+}
+_COMPILED = {
+    key: [(re.compile(rf"(?:{ending})\Z"), cost) for ending, cost in shapes] for key, shapes in _SHAPES.items()
+}
+_COMMON_NOUN = 2.4  # as a surname: Дрозд, Певчий
+_RIVAL_IN_DICTIONARY = 1.5  # as a first name: Дмитрия is hardly a woman
+_UNUSUAL_PARADIGM = 0.8
+_LEFT_UNDECLINED = 6.0
+_WORTH_KEEPING = 10.0
+_BEAM = 4
+
+_ROLES: dict[str, Role] = {"g": "given", "p": "patronymic", "s": "surname"}
+_ORDERS: dict[int, dict[str, float]] = {
+    1: {"s": 0, "g": 0, "p": 1},
+    2: {"gs": 0, "sg": 0.6, "gp": 0, "gg": 3, "ss": 4},
+    3: {"gps": 0, "sgp": 0, "ggs": 2.6, "sgg": 3.6, "gss": 4},
+    4: {"ssgp": 1, "gpss": 1, "sggp": 2, "ggps": 2, "gggs": 3, "ggss": 4},
+}
+
+
+class Part(NamedTuple):
+    """One way to read one word."""
+
+    cost: float
+    cases: int
+    forms: Forms
+
+
+class Parse(NamedTuple):
+    """One way to read all the words of a name."""
+
+    cost: float
+    cases: int
+    gender: Gender
+    roles: tuple[Role, ...]
+    forms: tuple[Forms, ...]
+
+
+def parses(words: Sequence[str]) -> Iterator[Parse]:
+    """The readings in which all of the folded words agree in gender and case."""
+    options = [_parts(word) for word in words]
+    for order, cost in (_ORDERS.get(len(words)) or {"g" * (len(words) - 1) + "s": 0}).items():
+        roles = tuple(_ROLES[letter] for letter in order)
+        for gender in GENDERS:
+            choices = (parts.get((role, gender), ()) for parts, role in zip(options, roles, strict=True))
+            for total, cases, forms in _agreeing(choices):
+                yield Parse(cost + total, cases, gender, roles, forms)
+
+
+def _agreeing(choices: Iterable[Sequence[Part]]) -> list[tuple[float, int, tuple[Forms, ...]]]:
+    beam: list[tuple[float, int, tuple[Forms, ...]]] = [(0, ANY_CASE, ())]
+    for parts in choices:
+        beam = sorted(
+            (cost + part.cost, cases & part.cases, (*forms, part.forms))
+            for cost, cases, forms in beam
+            for part in parts
+            if cases & part.cases
+        )[:_BEAM]
+    return beam
+
+
+@lru_cache(maxsize=4096)
+def _parts(word: str) -> dict[tuple[Role, Gender], list[Part]]:
+    if "-" in word:
+        return _hyphenated(word.split("-"))
+    listed = entries(word)
+    roles: tuple[Role, ...] = ("given", "surname", "patronymic") if _PATRONYMIC.search(word) else ("given", "surname")
+    parts: dict[tuple[Role, Gender], list[Part]] = {}
+    for lemma in lemmas(word, roles):
+        cost = _cost(word, lemma, listed) + (0 if lemma.is_usual else _UNUSUAL_PARADIGM)
+        found = parts.setdefault((lemma.role, lemma.gender), [])
+        cases = sum(1 << index for index, form in enumerate(lemma.forms) if form == word)
+        found.append(Part(cost, cases, lemma.forms))
+        if lemma.is_usual and cases & 1 and cases != ANY_CASE:
+            penalty = -0.1 if _never_declines(word, listed) else _LEFT_UNDECLINED
+            found.append(Part(cost + penalty, ANY_CASE, (word,) * 6))
+    limit = min(part.cost for found in parts.values() for part in found) + _WORTH_KEEPING
+    return {key: sorted(part for part in found if part.cost <= limit)[:_BEAM] for key, found in parts.items()}
+
+
+def _hyphenated(pieces: list[str]) -> dict[tuple[Role, Gender], list[Part]]:
+    """The last piece declines. One before it does if it is a name by itself: Петров-Водкин, but Тер-Ованесян."""
+    parts = {}
+    for key, last in _parts(pieces[-1]).items():
+        choices = []
+        for piece in pieces[:-1]:
+            own = _parts(piece).get(key, []) if key != ("given", "m") and len(piece) > 3 else []
+            declined = [part._replace(cost=part.cost / 10) for part in own if part.cost <= _COMMON_NOUN]
+            choices.append([*declined, Part(3 if declined else 0.3, ANY_CASE, (piece,) * 6)])
+        parts[key] = [
+            Part(cost, cases, tuple(map("-".join, zip(*forms, strict=True))))
+            for cost, cases, forms in _agreeing([*choices, last])
+        ]
+    return parts
+
+
+def _cost(word: str, lemma: Lemma, listed: Sequence[Entry]) -> float:
+    nominative = lemma.forms[0]
+    cost = next(cost for ending, cost in _COMPILED[lemma.role, lemma.gender] if ending.search(nominative[-12:]))
+    if lemma.role == "given" and not listed and kindred_names(nominative):
+        return 1
+    if lemma.role == "given" and any("Name" in entry.grammemes for entry in listed):
+        cost += _RIVAL_IN_DICTIONARY
+    for entry in listed:
+        if "plur" in entry.grammemes or not _is_entry_of(word, lemma, entry):
+            continue
+        fits = _OTHER_GENDER[lemma.gender] not in entry.grammemes or "ms-f" in entry.grammemes
+        if _TAGS[lemma.role] in entry.grammemes:
+            if fits:
+                return 0.2 if lemma.role == "surname" else 0
+            # A surname in a consonant serves both sexes, whichever the dictionary has met.
+            cost = 0.6 if lemma.role == "surname" and cost < 5 else cost
+        elif lemma.role == "surname" and cost < 6 and not entry.grammemes & {"Name", "Patr", "VERB", "INFN"}:
+            cost = min(cost, _COMMON_NOUN + 0.3 * (lemma.gender == "f"))
+    return cost
+
+
+def _is_entry_of(word: str, lemma: Lemma, entry: Entry) -> bool:
+    """The dictionary files a woman's surname or patronymic under the man's, and a patronymic under the father."""
+    nominative = lemma.forms[0]
+    if lemma.role == "patronymic":
+        return "Patr" in entry.grammemes and nominative.endswith("ч" if lemma.gender == "m" else "на")
+    if lemma.role == "surname" and lemma.gender == "f" and nominative != lemma.forms[1] and lemma.forms[1][-1] == "й":
+        return "femn" in entry.grammemes and nominative.endswith("я") == entry.lemma.endswith("й")
+    return entry.lemma == nominative and (word == nominative or "Fixd" not in entry.grammemes)
+
+
+def _never_declines(word: str, listed: Sequence[Entry]) -> bool:
+    """A stressed final -а, as in Дюма, shows only in the dictionary."""
+    names = [entry for entry in listed if entry.grammemes & {"Name", "Surn"}]
+    return word.endswith(("а", "я")) and bool(names) and all("Fixd" in entry.grammemes for entry in names)

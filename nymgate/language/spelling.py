@@ -1,0 +1,97 @@
+"""When two spellings are one word: letter case, alphabet and slips of the hand."""
+
+import re
+import unicodedata
+from collections import defaultdict, deque
+from collections.abc import Iterable
+from functools import partial
+from os.path import commonprefix
+
+CYRILLIC = re.compile("[а-яёА-ЯЁ]")
+SHORTEST_MISTYPED = 6
+"""In a shorter word, one other letter makes another name."""
+
+_LATIN = "a b v g d e zh z i i k l m n o p r s t u f h c ch sh sh - i - e iu ia".replace("-", "").split(" ")
+_TO_LATIN = str.maketrans(
+    dict(zip("абвгдежзийклмнопрстуфхцчшщъыьэюя", _LATIN, strict=True))
+    | {"y": "i", "j": "i", "w": "v", "x": "ks"}
+    | dict.fromkeys(map(chr, range(0x300, 0x370)), "")
+)
+_SAME_SOUND = {
+    "shch": "sh",
+    "sch": "sh",
+    "kh": "h",
+    "ts": "c",
+    "tz": "c",
+    "ph": "f",
+    "ie": "e",
+    "io": "e",
+    "nder": "ndr",
+}
+_DOUBLED = re.compile(r"([a-z])\1+")
+_MOST_NEIGHBOURS = 36
+
+
+def fold(text: str) -> str:
+    """Lower case, with ё as е. The length stays, so offsets still hold."""
+    return text.replace("İ", "i").lower().replace("ё", "е").replace("ς", "σ")
+
+
+def is_cyrillic(text: str) -> bool:
+    return CYRILLIC.search(text) is not None
+
+
+def sound(folded: str) -> str:
+    """What a Russian word and its usual transliterations have in common.
+
+    >>> sound("юрий"), sound("yury"), sound("iurii")
+    ('iuri', 'iuri', 'iuri')
+    """
+    latin = unicodedata.normalize("NFD", folded.translate(_TO_LATIN))
+    latin = latin if latin.isascii() else latin.translate(_TO_LATIN)
+    for spelt, plain in _SAME_SOUND.items():
+        latin = latin.replace(spelt, plain)
+    return _DOUBLED.sub(lambda match: match[1], latin)
+
+
+def shared_start(one: str, other: str) -> int:
+    return len(commonprefix((one, other)))  # noqa: RUF071 (these are words, not paths)
+
+
+def slip(one: str, other: str) -> str | None:
+    """The one slip that turns a word into the other: "swap", "length" or "letter".
+
+    The first and last letters must stand: they are what tells Petrov from Vetrov and from Petrova.
+    """
+    short, long = (one, other) if len(one) <= len(other) else (other, one)
+    if len(long) - len(short) > 1 or len(long) < SHORTEST_MISTYPED or one[0] != other[0] or one == other:
+        return None
+    at = shared_start(short, long)
+    if len(short) < len(long):
+        return "length" if at < len(short) and short[at:] == long[at + 1 :] else None
+    if short[at + 1 :] == long[at + 1 :]:
+        return "letter" if at < len(short) - 1 else None
+    return "swap" if short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :] else None
+
+
+class Slips:
+    """Words, found again after one slip. A look-up compares a bounded number: the latest that look similar."""
+
+    def __init__(self) -> None:
+        self._similar: defaultdict[str, deque[str]] = defaultdict(partial(deque, maxlen=_MOST_NEIGHBOURS))
+
+    def add(self, word: str) -> None:
+        # A slip spares either the first three letters, or the two that follow the fourth, give or take a place.
+        if len(word) >= SHORTEST_MISTYPED:
+            for key in {word[:3], *(f"{word[0]}.{word[start : start + 2]}" for start in (3, 4, 5))}:
+                self._similar[key].append(word)
+
+    def suspects(self, words: Iterable[str]) -> list[str]:
+        """Those of many words that are worth a look-up."""
+        keys, shortest = self._similar, SHORTEST_MISTYPED - 1
+        return [w for w in words if len(w) >= shortest and (w[:3] in keys or f"{w[0]}.{w[4:6]}" in keys)]
+
+    def meant(self, word: str) -> list[str]:
+        similar = (*self._similar.get(word[:3], ()), *self._similar.get(f"{word[0]}.{word[4:6]}", ()))
+        letters = set(word)
+        return [other for other in dict.fromkeys(similar) if len(letters ^ set(other)) <= 2 and slip(word, other)]

@@ -1,0 +1,73 @@
+import pytest
+
+from nymgate.detectors.known import KnownValues
+from tests.marking import remark
+
+
+def knowing(kind, value):
+    known = KnownValues()
+    known.learn(kind, value)
+    return known.find
+
+
+@pytest.mark.parametrize(
+    ("name", "marked"),
+    [
+        # any form, any letter case, as one span
+        ("Орехов Лев Ильич", "с ‹ОРЕХОВЫМ›, ‹льву ильичу›, о ‹Льве Орехове›, ‹Л. И. Орехову›, ‹Орехов Л.И.› тут"),
+        ("Фортунату Орехову", "‹Фортунат› и семья ‹Ореховых›, его жена ‹Орехова›"),
+        ("Пётр Семёнов", "к ‹Петру› и к ‹Семенову›"),
+        ("Наталья Зимина", "‹Наташ›, передай ‹Наташе›"),
+        ("Анна Петрова-Водкина", "у ‹Петровой-Водкиной›"),
+        ("Orla Penhallow", "‹Orla›'s GP, the ‹Penhallows›, ‹penhallow›, ‹O. Penhallow›"),
+        ("Sean O'Brien", "‹O'Brien› and ‹O’BRIEN›"),
+        ("Ian McKay", "‹McKay› or ‹MCKAY›"),
+        ("Anna van der Berg", "‹van der Berg› drives a van"),
+        ("Wei Li", "Dr ‹Li› and ‹Wei Li› write <li>"),
+        # file names and identifiers
+        ("June Whitlock", "‹june_whitlock›_cv.pdf, ‹Whitlock›CV.docx, /home/‹jwhitlock›, ‹JuneWhitlock›2"),
+        ("Mark Brown", "‹mark.brown› sent ‹Brown›_CV.pdf"),
+        # slips and transliteration
+        ("Тимофей Харитонов", "от ‹Харитнова›, ‹Хаиртонов›"),
+        ("Orla Penhallow", "‹Penhalow›, ‹Pnehallow›, ‹Penhellow›"),
+        ("Ann Hardey", "Hardly a harder test"),
+        ("Юрий Харитонов", "‹Yury Kharitonov›, ‹haritonov›_akt.pdf"),
+        ("Elena Zimina", "передай ‹Елене Зиминой›"),
+        # everyday words
+        ("June Whitlock", "‹June Whitlock› starts in June, on 3 June. Ask ‹June›."),
+        ("Mark Brown", "Mark the task, mark it brown. ‹Mark› agreed, so tell ‹mark›."),
+        ("Will Baker", "Will you ask the baker? ‹Will› will."),
+        ("Max Ferriby", "max_tokens, MAX_TOKENS, maxSize, Max(a), max 3, but ‹Max› knows"),
+        ("Вера Зимина", "вера в успех. Вера в себя важна. ‹Вера› в отпуске, спроси у ‹Веры›"),
+        ("Роман Ли", "читал ли он роман? ‹Роман Ли› читал"),
+        ("Анна Сергеевна Зимина", "говорил с ‹Зиминой›, а ‹Зимина› с ним"),
+        ("Ann Rudd", "aGxAnnQ9z and annual"),
+    ],
+)
+def test_names(name, marked):
+    assert remark(marked, knowing("PERSON", name)) == marked
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "marked"),
+    [
+        ("ORG", "ООО «Старый причал»", "долг ‹Старого причала›, в «‹Старом причале›», но старый причал сгнил"),
+        ("ORG", "ООО «Ромашка»", "письмо ‹Ромашке›, ‹ооо ромашка›, а в поле ромашка"),
+        ("ORG", "АО «Велтрон Сервис»", "с ‹Велтроном› и ‹велтрону›, но сервис плох"),
+        ("ORG", "Tamar Joinery Ltd", "‹Tamar› does joinery; ‹tamar joinery›"),
+        ("ORG", "Leeds General Infirmary", "in Leeds, at ‹Leeds General Infirmary›"),
+        ("USERNAME", "admin", "Admin rights for the admin"),
+        ("USERNAME", "kferriby", "/home/‹kferriby›"),
+        ("PHONE", "+7 912 345-67-89", "8 (‹912) 3456789›"),
+        ("SECRET", "hunter-22", "‹hunter-22› but not Hunter-22"),
+    ],
+)
+def test_values(kind, value, marked):
+    assert remark(marked, knowing(kind, value)) == marked
+
+
+def test_since_holds_only_the_newer_values():
+    known = KnownValues()
+    known.learn("PERSON", "Orla")
+    known.learn("PERSON", "Denzil")
+    assert remark("Orla and ‹Denzil›", known.since(1).find) == "Orla and ‹Denzil›"
