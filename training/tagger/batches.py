@@ -107,7 +107,7 @@ class Stream(torch.utils.data.IterableDataset[Batch]):
         draws = noise.random(len(words))
         words[(draws < 0.1) & (words[:, -2] == 1 << CODES.index("P")), PIECES] &= Listed.DICTIONARY.value
         words[draws < 0.01, PIECES] = 0
-        return words
+        return np.asarray(words)
 
 
 def _group(pool: list[NDArray[np.int32]], count: int, rng: random.Random) -> list[list[NDArray[np.int32]]]:

@@ -1,5 +1,8 @@
 """Tunes the teacher, then distils it into the student. Without a GPU, the student learns from the labels alone."""
 
+# Parts of torch have no annotations.
+# mypy: disable-error-code="no-untyped-call"
+
 import gc
 import logging
 import os
@@ -8,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -120,7 +124,7 @@ def _train(network: nn.Module, loss: Callable[[Batch], Tensor], phase: Phase, st
     network.eval()
 
 
-def _loading() -> dict[str, int]:
+def _loading() -> dict[str, Any]:
     if _DEVICE.type == "cpu" or not hasattr(os, "fork"):
         return {}
     return {"num_workers": _WORKERS, "prefetch_factor": 8, "pin_memory": True}

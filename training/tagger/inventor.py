@@ -4,6 +4,7 @@ import random
 import re
 import string
 from collections import defaultdict
+from functools import partial
 
 from training.tagger.samples import Sample, language_of, text_of, word_list, word_lists
 
@@ -188,7 +189,7 @@ class Inventor:
         return address.replace("\n", self.one_of("\n", "\n", ", ", ", ", " ", "\n  "))
 
     def _british_address(self) -> str:
-        number, letter = self.rng.randint, lambda: self.initial("en")
+        number, letter = self.rng.randint, partial(self.initial, "en")
         name = self.one_of(self.pick("en surname", 2), self.word("en").title(), self.pick("en town"))
         postcode = f"{letter()}{self.maybe(0.7, letter())}{number(1, 29)} {number(1, 9)}{letter()}{letter()}"
         lines = [

@@ -1,5 +1,8 @@
 """The teacher, a pretrained encoder over word pieces, and the student that ships, which reads whole words."""
 
+# Calling a torch module gives Any.
+# mypy: disable-error-code="no-any-return"
+
 from collections.abc import Mapping
 from itertools import accumulate
 

@@ -4,7 +4,7 @@ A list is named `<language> <sort>`, commonest first where the source gives coun
 forms joined by `|`.
 """
 
-import importlib
+import importlib.util
 import random
 import re
 from collections.abc import Iterable

@@ -1,0 +1,146 @@
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from nymgate.detectors.tagger import Tagger
+from nymgate.detectors.tagger.lexicon import LISTINGS, Lexicon, Listed, fold
+from nymgate.detectors.tagger.model import WINDOW
+from nymgate.detectors.tagger.spans import LABELS, Guess, decode
+from nymgate.detectors.tagger.words import UNKNOWN_PIECE, WORD, split
+from nymgate.types import NymgateError
+from tests.marking import mark, remark
+
+
+@pytest.fixture(scope="module")
+def tagger():
+    return Tagger()
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        # people
+        "‹PERSON:June Whitlock› starts in June.",
+        "Mr ‹PERSON:Ian Rudd› and Mrs ‹PERSON:Ann Rudd› have signed.",
+        "My name is ‹PERSON:Denzil K. Trewick›",
+        "Is this ‹PERSON:Orla Penhallow›'s coat?",
+        "can you tell ‹PERSON:priya› that i'm running late",
+        "Это заявление ‹PERSON:Сайфутдиновой Раисы Глебовны›.",
+        "Выдана ‹PERSON:Орехову Льву Ильичу›",
+        "скинь договор ‹PERSON:глебу ветлугину›",
+        "Согласовано с ‹PERSON:ОРЕХОВЫМ Л. И.›",
+        # a field makes any name private
+        "ФИО: ‹PERSON:Лев Толстой›",
+        "Name: ‹PERSON:Isaac Newton›",
+        "surname: ‹PERSON:Table›",
+        # organisations, addresses and labelled values
+        "I work at ‹ORG:Harrowgate Tiling Ltd› as a fitter.",
+        "Счёт выставлен ‹ORG:ООО «Ромашка-Снаб»› вчера.",
+        "Send it to ‹ADDRESS:Flat 2, 14 Alder Row, Leeds LS6 2QT›, please.",
+        "Живу по адресу: ‹ADDRESS:г. Тверь, ул. Вагжанова, д. 7, кв. 12›.",
+        "She was born on ‹DOB:4 March 1987› and joined on 2 May 2021.",
+        # clean text
+        "Who was Isaac Newton?",
+        "О чём роман Льва Толстого «Война и мир»?",
+        "Use Bash and Grep. Never push to main.",
+        "What are the early signs of Parkinson's disease?",
+        "MAX_TOKENS = 4096\napi_key = settings.api_key\nname.split()",
+        "11/04 09:12:44 WARN offset -0.37 row 7204418",
+        "Сторона 1 обязуется оплатить товар.",
+        "",
+        " \n",
+    ],
+)
+def test_default_profile(tagger, marked):
+    assert remark(marked, tagger.find) == marked
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Did ‹PUBLIC_PERSON:Isaac Newton› ever visit ‹LOCATION:Paris›?",
+        "Сколько людей работает в ‹PUBLIC_ORG:ООН›?",
+    ],
+)
+def test_well_known_names_have_kinds_of_their_own(tagger, marked):
+    assert remark(marked, tagger.find, strict=True) == marked
+
+
+@pytest.mark.parametrize("filler", ["and so on ", "a,b;c", "x" * 50, "\n", "字", "\ud800"])
+def test_nothing_is_cut_off(tagger, filler):
+    text = filler * 700 + "\nPlease ring Mrs Orla Penhallow today."
+    assert "Mrs ‹Orla Penhallow› today" in mark(text, tagger.find(text))
+
+
+def test_a_name_is_whole_wherever_windows_meet(tagger):
+    for count in range(WINDOW - 45, WINDOW + 5):
+        text = "so " * count + "ask Orla Penhallow about it" + " then" * 60
+        assert [text[span.start : span.end] for span in tagger.find(text)] == ["Orla Penhallow"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.lists(st.text(max_size=6) | st.sampled_from(["Mr Rudd", "ООО «Луч»", "password: ", "'s", "\n"])).map("".join))
+def test_spans_are_ordered_and_inside_the_text(tagger, text):
+    spans = tagger.find(text)
+    assert all(0 <= span.start < span.end <= len(text) for span in spans)
+    assert all(first.end <= second.start for first, second in pairwise(spans))
+
+
+def test_threads_share_one_tagger(tagger):
+    texts = [f"Ask Mr Rudd {'again ' * count}about Anna Orlova." for count in range(0, 400, 25)]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(tagger.find, texts)) == [tagger.find(text) for text in texts]
+
+
+def test_a_folder_without_a_model_is_named(tmp_path):
+    with pytest.raises(NymgateError, match=tmp_path.name):
+        Tagger(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("text", "scores", "marked"),
+    [
+        ("Rudd", {"PERSON": 0.15, "ORG": 0.14}, "‹PERSON:Rudd›"),  # no label wins alone, but their sum counts
+        ("Rudd", {"PERSON": 0.12}, "Rudd"),
+        ("Newton", {"PERSON": 0.45, "PUBLIC_PERSON": 0.55}, "‹PERSON:Newton›"),
+        ("Newton", {"PERSON": 0.05, "PUBLIC_PERSON": 0.9}, "‹PUBLIC_PERSON:Newton›"),
+        ("(Ian Rudd's,", {"PERSON": 1}, "(‹PERSON:Ian Rudd›'s,"),
+        ("Орехов Л.И.", {"PERSON": 1}, "‹PERSON:Орехов Л.И.›"),
+        ("ООО «Луч»,", {"ORG": 1}, "‹ORG:ООО «Луч»›,"),
+        ("#hunter2!", {"SECRET": 1}, "‹SECRET:#hunter2!›"),
+        ("--", {"PERSON": 1}, "--"),
+    ],
+)
+def test_decoding(text, scores, marked):
+    row = np.array([1 - sum(scores.values()), *(scores.get(label, 0) for label in LABELS[1:]), 0], np.float32)
+    guesses = [Guess(number, *word.span(), row) for number, word in enumerate(WORD.finditer(text))]
+    assert mark(text, decode(text, guesses), kinds=True) == marked
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("O'Neill-Smith", ["O", "'", "Neill", "-", "Smith"]),
+        ("联系Anna吧", ["联系", "Anna", "吧"]),
+        (r"Hi,\nAnna C:\nina", ["Hi", ",", r"\n", "Anna", "C", ":", "\\", "nina"]),
+        ("кв12 ----", ["кв12", "----"]),
+    ],
+)
+def test_words(text, words):
+    assert [match[0] for match in WORD.finditer(text)] == words
+
+
+def test_the_likeliest_pieces_win():
+    pieces = {"a": (2, -3.0), "b": (3, -3.0), "ab": (4, -7.0), "ba": (5, -4.0)}
+    assert split("ab?ba", pieces) == (2, 3, UNKNOWN_PIECE, 5)
+
+
+def test_a_saved_lexicon_knows_its_words_in_any_spelling(tmp_path):
+    Lexicon.build({"семен": 3 * LISTINGS + Listed.GIVEN_NAME, "zoe": 1}).save(tmp_path / "lexicon.npz")
+    lexicon = Lexicon.load(tmp_path / "lexicon.npz")
+    found = [lexicon.look_up(fold(word)) for word in ("СЕМЁН", "Zoë", "table")]
+    assert found == [(3, Listed.GIVEN_NAME), (0, 1), (0, 0)]
