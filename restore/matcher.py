@@ -61,6 +61,8 @@ class Matcher:
             output.append(self._pass(text[position : spelt.start]))
             position = spelt.start
             self._surroundings.catch_up()
+            if spelt.lone_closing and self._surroundings.in_brackets:  # as in [see EMAIL_1]
+                spelt = replace(spelt, end=spelt.end - spelt.lone_closing)
             if spelt.like_a_variable and self._surroundings.in_code:
                 output.append(self._pass(text[position : spelt.end]))
                 position = spelt.end

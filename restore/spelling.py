@@ -25,6 +25,8 @@ class Spelt:
     placeholder: Placeholder
     bracketed: bool
     like_a_variable: bool
+    lone_closing: int
+    """The length of a closing bracket that has no opening one."""
 
 
 class Spellings:
@@ -50,7 +52,8 @@ class Spellings:
                 unpaired = max(0, opening.count("\\") - closing.count("\\"))
                 placeholder = Placeholder(kind.upper(), int(match["number"]))
                 bare_lower = not opening and kind.islower()
-                yield Spelt(match.start() + unpaired, match.end(), placeholder, bracketed, bare_lower)
+                lone_closing = 0 if opening else len(closing)
+                yield Spelt(match.start() + unpaired, match.end(), placeholder, bracketed, bare_lower, lone_closing)
 
     def undecided_from(self, text: str, start: int) -> int:
         """Where the end of `text` begins that more text could turn into a placeholder, or into another one."""

@@ -46,6 +46,10 @@ class Surroundings:
         return unescape(self._tail)[-_REMEMBERED:]
 
     @property
+    def in_brackets(self) -> bool:
+        return self._tail.rfind("[") > max(self._tail.rfind("]"), self._tail.rfind("\n"))
+
+    @property
     def in_code(self) -> bool:
         return self._is_json or self._fence is not None
 

@@ -38,6 +38,7 @@ def restore(*chunks, is_json=False):
         ("EMAIL_12, EMAIL_1, EMAIL_123", "twelve@b.uk, a@b.uk, EMAIL_123"),
         ("Person 1 wrote Email 1", "Ann Lee wrote Email 1"),
         ("[[EMAIL_1]]", "[a@b.uk]"),
+        ("[see EMAIL_1] [EMAIL_1, EMAIL_12]", "[see a@b.uk] a@b.uk, twelve@b.uk"),
         (r"C:\Users\[EMAIL_1]\Desktop", r"C:\Users\a@b.uk\Desktop"),
         ("my_email_1 EMAIL_1x EMAIL_1_old", "my_email_1 EMAIL_1x EMAIL_1_old"),
         ("[EMAIL_7] [PHONE_1] items[0] [EMA", "[EMAIL_7] [PHONE_1] items[0] [EMA"),
