@@ -114,8 +114,9 @@ def _streamed_text(body: bytes) -> str:
         events = [json.loads(event) for event in data if event != b"[DONE]"]
     except ValueError:
         events = []
-    if not events or any(not isinstance(event, dict) or event.get("error") for event in events):
-        raise NymgateError("The reply is not a complete stream of chat completion chunks")
+    # A reply that broke off is scored as far as it came, or one such document would stop every resumed run.
+    if not events or not all(isinstance(event, dict) for event in events) or events[0].get("error"):
+        raise NymgateError("The reply is not a stream of chat completion chunks")
     choices = (choice for event in events for choice in event.get("choices") or [])
     return "".join((choice.get("delta") or {}).get("content") or "" for choice in choices)
 

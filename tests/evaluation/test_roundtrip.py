@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from nymgate.cli import main
+from nymgate.evaluation.rig import _streamed_text
 
 
 class Model(BaseHTTPRequestHandler):
@@ -59,3 +60,8 @@ def test_round_trip_resumes_after_a_failure(model, tmp_path, monkeypatch):
     assert english["figures"]["restoration"]["total"] == 4
     assert russian["figures"]["restoration"]["value"] is None
     assert "too poor to score" in (tmp_path / "out" / "roundtrip.html").read_text(encoding="utf-8")
+
+
+def test_a_reply_that_breaks_off_is_scored_as_far_as_it_came():
+    body = b'data: {"choices": [{"delta": {"content": "Dear"}}]}\n\ndata: {"error": {"message": "cut"}}\n\n'
+    assert _streamed_text(body) == "Dear"
