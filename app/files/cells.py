@@ -15,6 +15,7 @@ from nymgate.app.files.texts import Piece, Texts, context, piece
 _BUILT_IN_DATES = frozenset(map(str, [14, 15, 16, 17, 22, *range(27, 32), 36, *range(50, 59)]))
 _FORMAT_LITERALS = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|[_*].')
 _ESCAPED_BREAK = re.compile(r"_x000([9AD])_")
+_DATE_FORMULA = re.compile(r"DATE\((\d{4}), ?(\d\d?), ?(\d\d?)\)")
 _LAST_DATE = 2_950_000  # in days; a little before the year 9999
 
 
@@ -64,7 +65,7 @@ class Cells:
             value.text = str(numbers[key])
 
     def _cell(self, cell: Element, shared: dict[str, list[Element]]) -> list[Piece]:
-        children = {name_of(child): child for child in cell}
+        children = _contents(cell)
         kind, value, formula = cell.get("t", "n"), children.get("v"), children.get("f")
         group = []
         if formula is not None:
@@ -77,8 +78,12 @@ class Cells:
         if "is" in children:
             runs = zip(_runs(children["is"]), named(children["is"], "t"), strict=True)
             return [self._texts.bind(piece(text), partial(set_text, element)) for text, element in runs]
-        if value is None or not value.text:
+        if value is None:
             return []
+        if not value.text:  # a program wrote the formula, and never worked it out
+            day = _DATE_FORMULA.fullmatch(group[0].text or "") if group else None
+            shown = f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}" if day else ""
+            return [self._texts.bind(piece(shown), partial(self._put_text, cell, value, group))] if shown else []
         if kind == "s":
             runs_of_string = self._runs[int(value.text)]
             self._texts.count(len(runs_of_string))
@@ -116,6 +121,18 @@ class Cells:
         self.lost_formulas = True
         for formula in formulas:
             remove(formula)
+
+
+def _contents(cell: Element) -> dict[str, Element]:
+    """A cell's formula and its one value. Anything else in it is removed."""
+    children = {name_of(child): child for child in cell}
+    kept: dict[str, Element] = {
+        name: children[name] for name in ("f", "is" if "is" in children else "v") if name in children
+    }
+    for child in list(cell) if len(kept) < len(cell) else ():
+        if child not in kept.values():
+            cell.remove(child)
+    return kept
 
 
 def _runs(string: Element) -> list[str]:

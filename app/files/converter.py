@@ -32,8 +32,7 @@ class Masking:
     def convert(self, texts: Texts) -> None:
         blocks = texts.blocks
         subjects = [_subject(block) for block in blocks]
-        whole = {subject.value for block, subject in zip(blocks, subjects, strict=True) if len(block.pieces) == 1}
-        pipeline = _DocumentPipeline(self._pipeline, {View(text).text for text in whole})
+        pipeline = _DocumentPipeline(self._pipeline, {View(block.text).text for block in blocks if block.is_plain})
         masked = self._masker.mask(self._scope, pipeline, subjects)
         for block, subject in zip(blocks, subjects, strict=True):
             block.edit(Edit(mark.start, mark.end, mark.sent) for mark in masked.passages[subject].marks)
@@ -93,8 +92,8 @@ class _DocumentPipeline(Pipeline):
         """What isn't seen to be a name is a user name: that is hunted elsewhere whole, and not word by word."""
         start = 0
         for line in text.split("\n"):
-            if line.strip():
-                found = self._inner.find(View(line), "name")
+            if any(map(str.isalnum, line)):
+                found = self._inner.find(View(line), "full name" if " " in line else "name")
                 yield Span(start, start + len(line), found[0].kind if found else "USERNAME", "author")
             start += len(line) + 1
 

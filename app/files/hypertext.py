@@ -22,7 +22,7 @@ _DATA_URL = re.compile(r"\s*data:", re.IGNORECASE)
 
 
 def read(html: str, texts: Texts) -> Callable[[], str]:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True)
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(html.encode(errors="replace"), parser) if html.strip() else None
     if root is None:
         return lambda: ""

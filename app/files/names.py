@@ -14,7 +14,7 @@ def read_name(name: str, texts: Texts, is_file: bool = True) -> Callable[[], str
     stem = _EXTENSION.sub("", name) if is_file else name
     words = re.split(r"(_)(?![^\[\]]*\]|\S*@)", stem)  # not inside a placeholder or an e-mail address
     pieces = [context(word, f"{SEAM} ") if word == "_" else piece(word) for word in words]
-    texts.add(pieces, Role.ASIDE)
+    texts.add([context("", "/\n"), *pieces], Role.ASIDE)
 
     def written() -> str:
         if not any(item.is_edited for item in pieces):

@@ -19,7 +19,7 @@ _ELEMENTS = _roles(
     MARKUP="f formatCode",
     UNCHANGED="""created modified lastPrinted revision language Application AppVersion TotalTime Pages Words Characters
         CharactersWithSpaces Lines Paragraphs posOffset pctWidth pctHeight pctPosHOffset pctPosVOffset align
-        col row colOff rowOff Anchor""",
+        col row colOff rowOff sqref id""",
 )
 """The role of an element's text. Any other is read by the detectors."""
 _ATTRIBUTES = _roles(
@@ -37,7 +37,7 @@ _ATTRIBUTES = _roles(
 _LABELS = {"Company": "company name"}
 # Copies of text in a form that can't be edited, and the folder that the file was saved in. Office does without them.
 _CACHES = tuple(
-    f"{{*}}{name}" for name in "fldData binData TitlesOfParts HeadingPairs HLinks DigSig absPath rPh".split()
+    f"{{*}}{name}" for name in "fldData binData TitlesOfParts HeadingPairs HLinks DigSig absPath rPh mentions".split()
 )
 _BINARY_PROPERTIES = frozenset("blob oblob stream ostream storage ostorage vstream cf".split())
 _ENCODED_ATTRIBUTES = frozenset({"gfxdata", "equationxml"})
@@ -46,7 +46,7 @@ _NOBODY = re.compile(
     r"|python-docx|apache poi|tc=\{.*\}|автор|администратор|пользователь(?: windows| microsoft office)?"
 )
 _SETTING = re.compile(r"\s*(?:-?\d{0,5}|true|false|True|False)\s*")
-_WORDY = re.compile(r"(?<![a-z])[A-Z][a-z]|[^\0-\x7f]|@|[A-Z]{3,} [A-Z]{3}|\d[ -]\d{3}[ -]\d")
+_WORDY = re.compile(r"(?<![a-z])[A-Z][a-z]|[^\0-\x7f]|@|(?<![A-Z\d])[A-Z]{3,}(?![A-Z\d])|[A-Z]_\d|\d[ -]\d{3}[ -]\d")
 
 
 def read_docx(data: bytes, texts: Texts) -> Writer:
@@ -79,7 +79,7 @@ def _read_tree(element: Element, texts: Texts, taken: Container[Element | tuple[
         texts.warn("Left out, as it can't be masked: a binary property.")
         remove(element)
         return
-    if name not in RUN_TEXTS and element not in taken and not _SETTING.fullmatch(element.text or ""):
+    if name not in RUN_TEXTS and element not in taken and element.text and element.text.strip():
         _read_text(element, name, texts)
     if element.tail and element.tail.strip():
         texts.bind(texts.note(element.tail), partial(setattr, element, "tail"))
@@ -92,10 +92,13 @@ def _read_tree(element: Element, texts: Texts, taken: Container[Element | tuple[
 
 def _read_text(element: Element, name: str, texts: Texts) -> None:
     text, parent = element.text or "", element.getparent()
-    role = _ELEMENTS.get(name, Role.ASIDE)
+    is_control = parent is not None and name_of(parent) == "ClientData"  # settings such as "Top"
+    role = _ELEMENTS.get(name, Role.MARKUP if is_control else Role.ASIDE)
     if parent is not None and name_of(parent) == "property":
         item = texts.note(text, label=parent.get("name", ""))
         texts.bind(item, partial(_set_property, element))
+    elif _SETTING.fullmatch(text):
+        return
     elif (
         parent is not None and next(element.iterancestors("{*}numCache", "{*}numLit"), None) is not None and name == "v"
     ):

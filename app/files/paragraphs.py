@@ -24,7 +24,7 @@ def set_text(element: Element, text: str) -> None:
 
 
 def read_paragraphs(root: Element, texts: Texts) -> None:
-    pieces = list(_Reader(texts).children(root))
+    pieces = list(_Reader(texts).paragraph(root))
     if any(not item.is_context for item in pieces):
         texts.add(pieces)
 
@@ -47,7 +47,7 @@ class _Reader:
             elif name in _SIGNS and name_of(parent) not in ("tabs", "tabLst"):
                 yield _SIGNS[name]
             elif name in _ENDS_A_LINE:
-                yield from _Reader(self._texts)._paragraph(element)
+                yield from _Reader(self._texts).paragraph(element)
             elif name == "tbl":
                 yield from self._table(element)
             elif name in _FLOATING and name_of(parent) == "r":
@@ -70,7 +70,7 @@ class _Reader:
             else:
                 yield item
 
-    def _paragraph(self, paragraph: Element) -> Iterator[Piece]:
+    def paragraph(self, paragraph: Element) -> Iterator[Piece]:
         pieces = list(self.children(paragraph))
         if self._removed:
             before = [item for item in pieces if item not in self._added or item in self._removed]
@@ -80,7 +80,7 @@ class _Reader:
         yield from (item for item in pieces if item not in self._removed)
         yield NEWLINE
         for element in self._floating:
-            yield from _Reader(self._texts).children(element)
+            yield from _Reader(self._texts).paragraph(element)
 
     def _table(self, table: Element) -> Iterator[Piece]:
         rows: list[list[list[Piece]]] = []

@@ -8,7 +8,11 @@ from charset_normalizer import from_bytes
 
 from nymgate.app.files.texts import FileError, Role, Texts, Writer, context, joined, piece
 
-_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "cp1252", "koi8_r", "cp866"]
+_WIDE = re.compile(rb"\A(?:\xff\xfe|\xfe\xff)|[\0\4]")  # half of a Latin or a Cyrillic letter in UTF-16
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_8"]
+_CYRILLIC_ENCODINGS = ["cp1251", "koi8_r", "cp866"]
+_CYRILLIC_WORD = re.compile(rb"[\x80-\xff]{4,}+|(?<![A-Za-z])[\xa8\xb8\xc0-\xff]{2,}+(?![A-Za-z])")
+_VALID_BY_CHANCE = 2
 _BOM = "\ufeff"
 
 
@@ -30,10 +34,22 @@ def decode(data: bytes) -> tuple[str, Callable[[str], bytes]]:
 
 
 def _encoding_of(data: bytes) -> str:
-    # Valid UTF-8 needs no guess. UTF-16 may be valid UTF-8 too, but then it is full of control characters.
-    if b"\0" not in data and b"\4" not in data and data.decode(errors="ignore").encode() == data:
+    """The guess is narrowed first, since a wrong one hides names from the detectors but not from a model."""
+    if _WIDE.search(data):
+        return _guess(data, _WIDE_ENCODINGS)
+    lenient = data.decode(errors="ignore")
+    size = len(lenient.encode())
+    if size == len(data):
         return "utf_8"
-    if (best := from_bytes(data, cp_isolation=[*_ENCODINGS, "utf_8"], preemptive_behaviour=False).best()) is None:
+    if size - len(lenient) > len(data) - size + _VALID_BY_CHANCE:
+        raise FileError("The file is UTF-8 with some broken bytes. Open it and save it again.")
+    # The library samples its input, and would miss the few Russian names in a table of figures.
+    words = _CYRILLIC_WORD.findall(data)
+    return _guess(b" ".join(words), _CYRILLIC_ENCODINGS) if words else "cp1252"
+
+
+def _guess(data: bytes, encodings: list[str]) -> str:
+    if (best := from_bytes(data, cp_isolation=encodings, preemptive_behaviour=False).best()) is None:
         raise FileError("The file is not text in a known encoding. Save it as UTF-8.")
     return best.encoding
 

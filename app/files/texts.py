@@ -79,6 +79,11 @@ def joined(pieces: Iterable[Piece]) -> str:
 
 NEWLINE = context("\n")
 TAB = context("\t")
+# The matcher tells an entity's wordings apart by the text before each, so each kind of entry has a heading of its own.
+_HEADINGS = {
+    role: context("", sign * 10 + "\n")
+    for role, sign in {Role.ASIDE: "·", Role.AUTHOR: "•", Role.LINK: "→", Role.MARKUP: "¶"}.items()
+}
 
 
 @dataclass
@@ -87,6 +92,8 @@ class Block:
 
     role: Role
     pieces: list[Piece] = field(default_factory=list)
+    is_plain: bool = False
+    """It is one string, so a placeholder may span its lines."""
 
     @property
     def text(self) -> str:
@@ -118,7 +125,7 @@ class Texts:
         self.restoring = restoring
         self.warnings: dict[str, None] = {}
         self._blocks: list[Block] = []
-        self._shared = {role: Block(role) for role in (Role.ASIDE, Role.AUTHOR, Role.LINK, Role.MARKUP)}
+        self._shared = {role: Block(role) for role in _HEADINGS}
         self._notes: dict[tuple[Role, str, str], Piece] = {}
         self._bindings: list[tuple[Piece, Callable[[str], object]]] = []
         self._characters = self._unpacked = self._depth = 0
@@ -129,14 +136,15 @@ class Texts:
 
     def add(self, pieces: Iterable[Piece], role: Role = Role.BODY) -> None:
         """List running text."""
-        block = self._shared.get(role) or Block(role)
+        listed = []
         for item in pieces:
             self.count(1 + len(item.shown))
-            block.pieces.append(item)
+            listed.append(item)
         if role in self._shared:
-            block.pieces.append(NEWLINE)
-        else:
-            self._blocks.append(block)
+            self._shared[role].pieces += [_HEADINGS[role], *listed, NEWLINE]
+        elif listed:
+            heading = [context("", f"({len(self._blocks)})\n")] if self._blocks and role is Role.BODY else []
+            self._blocks.append(Block(role, heading + listed, is_plain=len(listed) == 1))
 
     def note(self, text: str, role: Role = Role.ASIDE, label: str = "") -> Piece:
         """List a string that stands alone. Equal strings share a piece, so a name and its uses stay equal."""

@@ -6,13 +6,15 @@ from functools import partial
 from nymgate.app.files.cells import Cells
 from nymgate.app.files.formulas import Formulas, as_name, is_external
 from nymgate.app.files.office import read_parts
-from nymgate.app.files.package import Element, Package, name_of, named
+from nymgate.app.files.package import Element, Package, name_of, named, remove
 from nymgate.app.files.texts import FileError, Role, Texts, Writer, context, joined, piece
 
 _FORMULAS = frozenset(
     "f formula formula1 formula2 definedName calculatedColumnFormula totalsRowFormula FmlaLink FmlaRange".split()
 )
 _FORMULA_ATTRIBUTES = ("location", "fmlaLink", "fmlaRange", "textlink")
+# A chart's copies of cells, which Excel reads again.
+_CHART_CACHES = ("{*}numCache", "{*}strCache", "{*}multiLvlStrCache")
 _HEADERS = re.compile(r"(?:odd|even|first)(?:Header|Footer)")
 _HEADER_CODE = re.compile(r'(&"[^"]*"|&K[0-9A-Fa-f+-]{6}|&\d+|&[A-Za-z&])')
 
@@ -38,6 +40,8 @@ def read(data: bytes, texts: Texts) -> Writer:
         elif name_of(root) == "sst":
             raise FileError("The workbook has two tables of strings.")
         else:
+            for cache in list(root.iter(*_CHART_CACHES)):
+                remove(cache)
             _read_formulas(root, formulas, texts, taken)
     read_parts(package, texts, taken)
 

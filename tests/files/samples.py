@@ -172,6 +172,7 @@ def pdf(*pages, password=None):
 
     writer = PdfWriter()
     font = dictionary(Type=NameObject("/Font"), Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
+    font[NameObject("/Encoding")] = NameObject("/WinAnsiEncoding")
     for text in pages:
         page = writer.add_blank_page(600, 800)
         page[NameObject("/Resources")] = dictionary(Font=dictionary(F=font))
