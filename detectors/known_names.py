@@ -9,7 +9,7 @@ from nymgate.language.declension import paradigms
 from nymgate.language.everyday import is_used_as_a_name
 from nymgate.language.lexicon import is_ordinary, is_word, kindred_names
 from nymgate.language.mentions import NAME_ROLES, plausible
-from nymgate.language.names import Word, readings
+from nymgate.language.names import PARTICLES, Word, readings
 from nymgate.language.spelling import Slips, fold, is_cyrillic, sound
 from nymgate.types import Span
 
@@ -27,6 +27,7 @@ _POSSESSIVE_SURNAME = re.compile(r"(.*(?:ов|ев|ин|ын))а?")
 _ADJECTIVE_SURNAME = re.compile(r"(.*[сц]к)(?:ий|ая)")
 _RUSSIAN_ENDINGS = ("", "a", "u", "e", "om", "em", "im", "i", "oi", "ia", "iu")
 _SHORTEST_TRANSLITERATED = 4
+_BETWEEN_NAMES = PARTICLES | {"jr", "jnr", "sr", "snr", "mc", "дж"}
 _MOST_TOKENS = 8
 
 
@@ -54,10 +55,13 @@ class KnownNames:
                     self._learn_word(word)
         parts = self._learn_as_written(name, names[0].words)
         initials = [lemma[0] for lemma in names[0].lemmas("given", "patronymic")] if len(parts) > 1 else []
+        initials += names[0].lemmas("initial")
+        initials.append("".join(initials))
         self._minor.update(initials)
         self._pairs.update(permutations(parts[:_MOST_TOKENS], 2))
-        self._pairs.update(permutations([*initials, *names[0].lemmas("surname")], 2))
-        self._lower_case.update(fold(token) for token in _LETTERS.findall(name) if token.islower())
+        self._pairs.update(permutations([*initials, *names[0].lemmas("surname")][-_MOST_TOKENS:], 2))
+        for token in filter(str.islower, _LETTERS.findall(name)):
+            self._lower_case.update(self._parts.get(fold(token), ()))
         if len(parts) > 1 and name.isascii():
             first, last = parts[0], parts[-1]
             for handle in (first + last, last + first, first[0] + last, last + first[0]):
@@ -128,11 +132,16 @@ class KnownNames:
             words = [word for word in (fold(token[0]) for token in run) if word in hits]
             is_whole = len(set(words)) > 1
             if is_whole or any(
-                is_used_as_a_name(text, *token.span(), fold(token[0]) in self._lower_case, is_paired=len(run) > 1)
+                is_used_as_a_name(
+                    text, *token.span(), self._was_lower_case(hits[fold(token[0])]), is_paired=len(run) > 1
+                )
                 for token in run
                 if fold(token[0]) in hits
             ):
                 yield from ((token, index > 0) for index, token in enumerate(run))
+
+    def _was_lower_case(self, parts: set[str]) -> bool:
+        return not parts.isdisjoint(self._lower_case)
 
     def _runs(self, text: str, hits: dict[str, set[str]]) -> Iterator[list[re.Match[str]]]:
         """Neighbouring tokens that belong to one known name."""
@@ -150,15 +159,14 @@ class KnownNames:
         yield run
 
     def _continues(self, seen: list[set[str]], parts: set[str]) -> bool:
-        is_new = len(seen) < _MOST_TOKENS and parts not in seen
+        is_new = len(seen) < _MOST_TOKENS and (parts not in seen or parts <= self._minor)
         return is_new and any((one, other) in self._pairs for one in seen[-1] for other in parts)
 
 
 def _related(part: str, role: str) -> Iterator[str]:
     """Words that give the same name away: a nickname, the spouse's surname, the family's."""
     if not is_cyrillic(part):
-        related = kindred_names(part) if role == "given" else {f"{part}s"}
-        yield from (word for word in related if not is_ordinary(word))
+        yield from kindred_names(part) if role == "given" else () if is_word(f"{part}s") else (f"{part}s",)
     elif role == "given":
         for name in (part, *kindred_names(part)):
             yield from paradigms(name, "given", "m")[0] if name != part else ()
@@ -174,8 +182,9 @@ def _may_be_minor(token: re.Match[str]) -> bool:
     """A lone letter is an initial if a sign or a capital says so: "с", "a" and "I" are words."""
     following = token.string[token.end() : token.end() + 1]
     preceding = token.string[token.start() - 1 : token.start()]
-    is_capital = token[0].isupper() and token[0] not in "AIАВИКОСУЯ"
-    return len(token[0]) > 1 or following in (".", "_", "'", "’") or preceding == "_" or is_capital
+    is_capital = token[0].isupper() and fold(token[0]) not in set("aiавикосуя")
+    is_particle = len(token[0]) > 1 and (token[0].isupper() or fold(token[0]) in _BETWEEN_NAMES)
+    return is_particle or following in (".", "_", "'", "’") or preceding == "_" or is_capital
 
 
 def _is_next(text: str, left: re.Match[str], right: re.Match[str]) -> bool:

@@ -165,7 +165,7 @@ def _joined(new: Sequence[_Profile], known: Sequence[_Profile]) -> list[_Profile
 
 def _join(new: _Profile, known: _Profile) -> _Profile | None:
     """All that two profiles say together, if they can be one person and share a word."""
-    surname = _surname_distance(new.surname, known.surname)
+    surname = _surname_distance(new, known)
     if surname is None or (new.mark and known.mark and new.mark != known.mark):
         return None
     has_surname = bool(new.surname and known.surname) and min(len(new.surname[0]), len(known.surname[0])) > 1
@@ -190,11 +190,14 @@ def _join(new: _Profile, known: _Profile) -> _Profile | None:
     )
 
 
-def _surname_distance(new: tuple[str, ...], known: tuple[str, ...]) -> float | None:
-    """Half of a double surname is that surname."""
-    if new == known or not new or not known:
+def _surname_distance(new: _Profile, known: _Profile) -> float | None:
+    """Half of a double surname is that surname, unless the other half may just be another first name."""
+    if new.surname == known.surname or not new.surname or not known.surname:
         return 0
-    short, long = sorted((new, known), key=len)
+    shorter, longer = (new, known) if len(new.surname) <= len(known.surname) else (known, new)
+    short, long = shorter.surname, longer.surname
+    if len(short) < len(long) and not longer.first:
+        return None
     for word in short:
         if not any(_is_same(word, other) or _is_mistyped(word, other) for other in long):
             return None

@@ -16,17 +16,21 @@ NAME_ROLES = ("given", "patronymic", "surname")
 
 _LAST_WORD = re.compile(r"(?<![\w-])([^\W\d_]+(?:-[^\W\d_]+)?)\.?[ \xa0*]*\Z")
 _NEXT_WORD = re.compile(r" (?:(?:не|уже|тоже|вчера|сегодня|опять|снова) )?([а-я]+)")
-_PERSON_WORDS: dict[Gender, re.Pattern[str]] = {
+_FORMS_OF_ADDRESS: dict[Gender, re.Pattern[str]] = {
     "m": re.compile(
-        r"господин(?:а|у|ом|е)?|гражданин(?:а|у|ом|е)?|уважаем(?:ый|ого|ому)|гр-н\w*|(?:муж|брат|сын)(?:у|ом)?"
-        r"|отец|дяд[яеию]|husband|brother|son|father|uncle"
+        r"(?:господ|граждан)ин(?:а|у|ом|е)?|уважаем(?:ый|ого|ому)|гр-н\w*|husband|brother|son|father|uncle"
     ),
+    "f": re.compile(r"(?:госпож|гражданк)(?:а|и|е|у|ой)|уважаем(?:ая|ой|ую)|гр-к\w+|wife|sister|daughter|mother|aunt"),
+}
+# The name after these is that person's own, or else in the genitive and somebody else's: "жена Олега".
+_RELATIONS: dict[Gender, re.Pattern[str]] = {
+    "m": re.compile(r"(?:муж|брат|сын)(?:а|у|ом|ем)?|отец|отц(?:а|у|ом)|(?:дяд|пап)(?:[аяеыиую]|[ое]й)"),
     "f": re.compile(
-        r"госпож(?:а|и|е|у|ой)|гражданк(?:а|и|е|у|ой)|уважаем(?:ая|ой|ую)|гр-к\w+|(?:жен|сестр)(?:а|е|у|ой)"
-        r"|дочь|мать|тет[яеию]|(?:пациент|клиент|студент)к(?:а|и|е|у|ой)|сотрудниц\w+|wife|sister|daughter|mother|aunt"
+        r"(?:жен|сестр|мам|тет|дочк|подруг|(?:пациент|клиент|студент)к|\w+ниц)(?:[аяеыиую]|[ое]й)|дочь|мать"
     ),
 }
 _NAME_FIELD = re.compile(r"(?:\b(?:фио|ф\. ?и\. ?о\.?|имя|фамилия|name)[\s\"*]*[:=—–-]|\bзовут)[\s\"*]*\Z")
+_GENITIVE = 1 << CASES.index("gen")
 _OBLIQUE = 1.0
 _NOT_THE_LIKELY_CASE = 2.5
 _AGAINST_A_VERB = 4.0
@@ -51,11 +55,15 @@ def word_before(before: str) -> str:
 
 
 def gender_before(before: str) -> Gender | None:
-    """The gender that a title or a word like "сестра" gives to the name after it."""
+    """The gender that a title or a word like "уважаемая" gives to the name after it."""
     word = word_before(before)
     if word in TITLES or before.rstrip().endswith("."):
         return TITLES.get(word)
-    return next((gender for gender, words in _PERSON_WORDS.items() if words.fullmatch(word)), None)
+    return _gender_among(_FORMS_OF_ADDRESS, word)
+
+
+def _gender_among(words: dict[Gender, re.Pattern[str]], word: str) -> Gender | None:
+    return next((gender for gender, pattern in words.items() if pattern.fullmatch(word)), None)
 
 
 def _gender_of_verb(after: str) -> Gender | None:
@@ -72,15 +80,17 @@ def weigh(mention: Mention) -> tuple[Name, ...]:
     """The readings of a mention with the costs that its context adds, the likeliest first."""
     gender, verb = gender_before(mention.before), _gender_of_verb(mention.after)
     is_field = _NAME_FIELD.search(fold(mention.before)) is not None
-    is_titled = word_before(mention.before) in TITLES
+    previous = word_before(mention.before)
+    relation = _gender_among(_RELATIONS, previous)
     names = []
     for name in readings(mention.text):
         cost, is_nominative = name.cost, name.cases & 1
         cost += 0 if is_nominative else _AGAINST_A_WORD if is_field else _OBLIQUE
         cost += _AGAINST_A_WORD * (gender not in (None, name.gender))
-        # After a noun or a preposition the verb may be another's: "жена Орехова пришла".
-        cost += 0 if verb is None or (is_nominative and verb == name.gender) else _AGAINST_A_VERB * is_nominative
-        cost += _OBLIQUE * (is_titled and not name.lemmas("surname"))
+        cost += _AGAINST_A_VERB * (relation not in (None, name.gender) and not name.cases & _GENITIVE)
+        if verb:  # after a noun or a preposition it may be another's: "жена Орехова пришла"
+            cost += _AGAINST_A_VERB * (verb != name.gender if is_nominative else not previous)
+        cost += _OBLIQUE * (previous in TITLES and not name.lemmas("surname"))
         names.append(name._replace(cost=cost))
     names.sort(key=_cost)
     rivals = {name.cases for name in names if name.cost < names[0].cost + _CLOSE + _NOT_THE_LIKELY_CASE}

@@ -17,9 +17,13 @@ TITLES: dict[str, Gender | None] = {
     **dict.fromkeys("mrs ms miss dame lady madam г-жа г-жи г-же г-жу г-жой госпожа миссис мисс".split(), "f"),
     **dict.fromkeys("dr doctor prof professor mx rev revd cllr ип".split()),
 }
-PARTICLES = frozenset(
+_CHILD_OF: dict[str, Gender | None] = {
+    **dict.fromkeys("оглы оглу угли улы уулу".split(), "m"),
+    **dict.fromkeys("кызы гызы кизи".split(), "f"),
+}
+PARTICLES = frozenset(_CHILD_OF) | frozenset(
     """van von de der den del della di da du la le bin binti ibn al el ter dos st
-    фон ван де дер ди да дю ла ле бен бин ибн аль эль оглы оглу кызы гызы улы уулу""".split()
+    фон ван де дер ди да дю ла ле бен бин ибн аль эль""".split()
 )
 _SUFFIXES = {"jr": "jr", "jnr": "jr", "junior": "jr", "sr": "sr", "snr": "sr", "senior": "sr", "мл": "jr", "ст": "sr"}
 _SUFFIXES |= {word: word for word in "ii iii iv".split()} | dict.fromkeys("obe mbe cbe kc qc phd esq".split(), "")
@@ -75,7 +79,7 @@ def readings(text: str) -> tuple[Name, ...]:
     if not slots or len(slots) > _MOST_WORDS:
         return tuple(Name(0, text, (), gender, ANY_CASE) for gender in GENDERS)
     read = _russian if is_cyrillic(text) else _english
-    titled = {TITLES[word.forms[0]] for word in words if word.role == "title"} - {None}
+    titled = {TITLES.get(w.forms[0]) or _CHILD_OF.get(w.forms[0]) for w in words if w.role} - {None}
     initials = [word for word in words if word.role == "initial"]
     # Initials go with a surname, though one at the end may stand for it: "Anna K."
     without_surname = 0 if not initials else 1.5 if initials == words[-1:] else 3
@@ -104,11 +108,17 @@ def _words(text: str) -> Iterator[Word]:
             continue
         if len(word) == 1 or (word == "дж" and not is_last):
             role = "initial"
+        elif index and fold(matches[index + 1][0] if not is_last else "") in _CHILD_OF:
+            role = "patronymic"  # the father's name stays as it is
         elif word in TITLES and index == 0 and not is_last:
             role = "title"
         elif word in _SUFFIXES and index > 1 - (len(word) < 4):
             role, word = "suffix", _SUFFIXES[word]
-        elif word in PARTICLES and len(matches) > 1 and (match[0].islower() or 0 < index < len(matches) - 1):
+        elif (
+            word in PARTICLES
+            and len(matches) > 1
+            and (match[0].islower() or word in _CHILD_OF or 0 < index < len(matches) - 1)
+        ):
             role = "particle"
         yield Word(*match.span(), role, (word,) * 6)
 

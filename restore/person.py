@@ -1,0 +1,88 @@
+"""The form of a person's name that a place in a reply calls for, where the reply has words of its own."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, partial
+
+from nymgate.language.government import Case, choose_case
+from nymgate.language.mentions import NAME_ROLES, gender_before, read_person, word_before
+from nymgate.language.names import CASES, TITLES, Name
+from nymgate.language.spelling import is_cyrillic
+from nymgate.restore.place import Choice, Place
+from nymgate.types import Mention
+
+# The cases that an ending glued to a placeholder may mean, the likeliest first.
+_ENDINGS: dict[str, tuple[Case, ...]] = {
+    **dict.fromkeys("а я".split(), ("gen", "acc", "nom")),
+    **dict.fromkeys("ого его".split(), ("gen", "acc")),
+    **dict.fromkeys("у ю".split(), ("dat", "acc")),
+    **dict.fromkeys("ому ему".split(), ("dat",)),
+    **dict.fromkeys("ую юю".split(), ("acc",)),
+    **dict.fromkeys("ом ем ём".split(), ("ins", "loc")),
+    **dict.fromkeys("ым им ью".split(), ("ins",)),
+    **dict.fromkeys("ой ей ёй".split(), ("ins", "gen", "dat", "loc")),
+    "е": ("dat", "loc"),
+    "ы": ("gen",),
+    "и": ("gen", "dat", "loc"),
+}
+_GLUED = re.compile(rf"(?i)[-'’]?({'|'.join(_ENDINGS)})(?![\w-])")
+_ADDRESSED = re.compile(r"(?i)уважаем(?:ый|ая|ый ?[(/]-?ая\)?)[ \xa0*]+\Z")
+_BEFORE_A_SURNAME = frozenset("mr mrs ms miss mx dr prof professor doctor cllr lord".split())
+_POSSESSIVE = re.compile(r"['’]s\Z")
+_JOINED_BY_SIGNS = re.compile(r"(?<=[^\W\d_]{2})[_.](?=[^\W\d_]{2})")
+
+
+def glued_ending(place: Place) -> re.Match[str] | None:
+    """A Russian case ending that the model wrote straight after the placeholder."""
+    return _GLUED.match(place.after)
+
+
+class PersonWording:
+    def __init__(self, mentions: Sequence[Mention]) -> None:
+        self._read = cache(partial(read_person, mentions))
+
+    def choose(self, place: Place) -> Choice | None:
+        """The name for this place, or None to see more of what follows."""
+        person = self._read(gender_before(place.before))
+        glued = glued_ending(place)
+        absorbed = glued.end() if glued else 0
+        name = _in_the_right_alphabet(person.names, place)
+        case: Case | None = "nom"
+        if is_cyrillic(name.text) and name.words and place.is_russian is not False and not place.is_whole_json_string:
+            if len({name.inflect(case) for case in CASES}) > 1:
+                case = choose_case(place.before, place.after[absorbed:], place.is_final, person.gender)
+            if glued:
+                case = _case_with_ending(name, glued[1].lower(), case)
+        return Choice(_write(name, case, place), absorbed) if case else None
+
+
+def _in_the_right_alphabet(names: Sequence[Name], place: Place) -> Name:
+    """Of a name that the user wrote in two alphabets, the sentence's own, unless that has fewer of its parts."""
+    fullest = names[0]
+    wanted = min(2, len(fullest.lemmas(*NAME_ROLES)))
+    fitting = (name for name in names if is_cyrillic(name.text) == place.is_russian)
+    return next((name for name in fitting if len(name.lemmas(*NAME_ROLES)) >= wanted), fullest)
+
+
+def _case_with_ending(name: Name, ending: str, chosen: Case | None) -> Case | None:
+    """The model may have guessed the gender wrong, so the ending narrows the choice but is not copied."""
+    cases = _ENDINGS[ending]
+    own = [case for case in cases if any(word.forms[CASES.index(case)].endswith(ending) for word in name.words)]
+    if len(cases) == 1:
+        return cases[0]
+    return chosen if chosen is None or chosen in cases[:2] or chosen in own else (own or cases)[0]
+
+
+def _write(name: Name, case: Case, place: Place) -> str:
+    title = word_before(place.before)
+    if _ADDRESSED.search(place.before) and name.lemmas("given") and name.lemmas("patronymic"):
+        text = name.inflect(case, ("given", "patronymic"))
+    elif title in _BEFORE_A_SURNAME and name.lemmas("surname"):
+        text = name.inflect(case, ("particle", "surname"))
+    elif title in TITLES and name.lemmas("title"):
+        text = name._replace(words=name.words[1:]).inflect(case)[name.words[1].start :]
+    else:
+        text = _POSSESSIVE.sub("", name.inflect(case))
+    if text.islower() and is_cyrillic(text) and not place.in_json_string and not place.before.islower():
+        return _JOINED_BY_SIGNS.sub(" ", text).title()  # typed in haste, but the reply has capitals
+    return text

@@ -1,0 +1,54 @@
+"""What a wording is asked, and what it answers."""
+
+import re
+from dataclasses import dataclass
+
+from nymgate.language.spelling import is_cyrillic
+
+_PLACEHOLDER = re.compile(r"\[[A-Z_]+\d+\]")
+_LETTER = re.compile(r"[^\W\d_]")
+_NEAR = 80
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a placeholder stands: between the model's own words, other placeholders included."""
+
+    before: str
+    after: str
+    """Empty at first. Each time that `choose` asks for more: the letters glued on, then one more word."""
+    is_final: bool
+    """Nothing more of `after` will be shown."""
+    in_json_string: bool
+
+    @property
+    def can_wait(self) -> bool:
+        """Nothing of what follows has been shown yet, and it will be."""
+        return not self.after and not self.is_final
+
+    @property
+    def opens_json_string(self) -> bool:
+        return self.in_json_string and self.before.endswith('"')
+
+    @property
+    def is_whole_json_string(self) -> bool:
+        return self.opens_json_string and self.after.startswith('"')
+
+    @property
+    def is_russian(self) -> bool | None:
+        """The language of the words just before, or None if there are none."""
+        words = _PLACEHOLDER.sub("", self.before)[-_NEAR:]
+        if self.in_json_string:
+            words = words.rpartition(': "')[2].rpartition(':"')[2]
+        line = words.rpartition("\n")[2]
+        words = line if len(_LETTER.findall(line)) > _NEAR // 4 else words
+        return is_cyrillic(words) if _LETTER.search(words) else None
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    text: str
+    absorbed: int = 0
+    """How many characters at the start of `Place.after` the text replaces too."""
+    escaped: str = ""
+    """The source's own escaped spelling, to be written as it is."""
