@@ -1,21 +1,34 @@
 """Chooses the grammatical case of a Russian name from the words around it."""
 
-import re
-from typing import Literal
+from typing import Literal, get_args
+
+from nymgate.language.government.context import tokens_after, tokens_before
+from nymgate.language.government.network import network
+from nymgate.language.government.rules import firm_case
+from nymgate.types import EDGE
+
+__all__ = ["Case", "choose_case"]
 
 Case = Literal["nom", "gen", "dat", "acc", "ins", "loc"]
 
-_GOVERNORS: dict[Case, str] = {
-    "gen": "от для у без из до после против кроме вместо около",
-    "dat": "к ко кому согласно благодаря передайте",
-    "acc": "на за про через пригласите",
-    "ins": "с со перед над между под",
-    "loc": "о об обо при",
+_CASES: tuple[Case, ...] = get_args(Case)
+# Cases in which most names look the same. A doubt between them seldom shows.
+_TWINS: dict[str | None, tuple[int, int]] = {
+    "m": (_CASES.index("gen"), _CASES.index("acc")),
+    "f": (_CASES.index("dat"), _CASES.index("loc")),
 }
-_CASES = {word: case for case, words in _GOVERNORS.items() for word in words.split()}
+_TWIN_SHARE = 0.9
+_SURE = 0.998
 
 
 def choose_case(before: str, after: str, is_final: bool, gender: Literal["m", "f"] | None) -> Case | None:
-    """The case of the name between `before` and `after`, or None to see more of what follows."""
-    words = re.findall(r"\w+", before.lower())
-    return _CASES.get(words[-1], "nom") if words else "nom"
+    """The case of the name between `before` and `after`, or None to see more (never when `is_final`)."""
+    left, right = tokens_before(before), tokens_after(after)
+    if firm := firm_case(left):
+        return next(case for case in _CASES if case == firm)
+    chances = network().chances(left, right, gender)
+    if twins := _TWINS.get(gender):
+        chances[list(twins)] += _TWIN_SHARE * chances[list(reversed(twins))]
+    if is_final or right[0] == EDGE or chances.max() >= _SURE:
+        return _CASES[chances.argmax()]
+    return None

@@ -1,0 +1,1 @@
+"""Trains the network that chooses the case of a Russian name."""

@@ -1,0 +1,65 @@
+"""Trains the case network and writes it into the package. README.md says how to lay out the texts."""
+
+import argparse
+from pathlib import Path
+from random import Random
+
+import torch
+
+from nymgate.language import government
+from training.government import corpora, harvest
+from training.government.examples import Example
+from training.government.fit import Table, export, fit
+from training.government.writing import Writer, trained_on
+
+_SEED = 5
+_PATTERN_FILLINGS = 130_000
+
+
+def gather(texts: Path, overlap: corpora.Overlap, random: Random) -> list[tuple[list[Example], int]]:
+    """Each source of examples, and how many times an epoch sees it."""
+    news = [overlap.without(text) for text in corpora.news(texts)]
+    books = [overlap.without(text) for text in corpora.books(texts)]
+    # Dialogue fills the books with nominatives that teach little.
+    old = [example for text in books for example in harvest.names(text, random) if _keep(example, 0.5, random)]
+    old += [example for text in books for example in harvest.nouns(text) if _keep(example, 0.3, random)]
+    return [
+        ([example for text in news for example in harvest.names(text, random)], 4),
+        ([example for text in news for example in harvest.nouns(text)], 1),
+        (old, 1),
+        (list(corpora.prompts(Path(__file__).parents[1] / "prompts", random)), 3),
+    ]
+
+
+def write(random: Random) -> list[tuple[list[Example], int]]:
+    writer = Writer(random)
+    sentences = [example for line in trained_on() * 12 for example in writer.examples(line, vary=True)]
+    return [(sentences, 2), ([example for _ in range(_PATTERN_FILLINGS) for example in writer.examples("$TEXT")], 1)]
+
+
+def train(sources: list[tuple[list[Example], int]], vectors: Path, epochs: int, random: Random) -> None:
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(_SEED)
+    print("examples:", *(len(examples) for examples, _ in sources), flush=True)
+    table = Table([example for examples, _ in sources for example in examples], vectors, random)
+    model = fit(table, [repeats for examples, repeats in sources for _ in examples], epochs)
+    export(model, Path(government.__file__).with_name("data") / "network.npz")
+
+
+def _keep(example: Example, share_of_nominatives: float, random: Random) -> bool:
+    return "nomn" not in example.cases or random.random() < share_of_nominatives
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("texts", type=Path, help="the folder of outside texts and word vectors")
+    parser.add_argument("--exclude", type=Path, nargs="*", default=[], help="evaluation sets (JSONL) to keep out")
+    parser.add_argument("--epochs", type=int, default=4)
+    arguments = parser.parse_args()
+    sources = gather(arguments.texts, corpora.Overlap(arguments.exclude), Random(_SEED)) + write(Random(_SEED))
+    train(sources, arguments.texts / "navec.tar", arguments.epochs, Random(_SEED))
+
+
+if __name__ == "__main__":
+    main()

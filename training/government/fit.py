@@ -1,0 +1,146 @@
+"""The network in torch, its training loop and its export. `government/network.py` runs the same network."""
+
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import torch
+from navec import Navec
+from torch import Tensor, nn
+
+from nymgate.language.government.context import MOST_AFTER, MOST_BEFORE, tokens_after, tokens_before
+from nymgate.language.government.network import GENDERS
+from nymgate.language.government.words import lexicon, morphology, read_word
+from training.government.examples import CASES, Example, reveals
+
+_WIDTH, _LEFT, _RIGHT, _HIDDEN, _PRETRAINED = 96, 128, 64, 192, 128
+_LEMMAS, _LEARNT_LEMMAS = 26_000, 3_000
+_BATCH = 256
+
+
+class Table:
+    """The examples as tensors of token numbers, with what is known of each token."""
+
+    def __init__(self, examples: list[Example], vectors: Path, random: Random) -> None:
+        numbers: dict[str, int] = {".": 0}
+
+        def encode(sides: list[list[str]], width: int) -> tuple[Tensor, Tensor]:
+            table = np.zeros((len(sides), width), dtype=np.int64)
+            for row, side in zip(table, sides, strict=True):
+                row[: len(side)] = [numbers.setdefault(token, len(numbers)) for token in side]
+            return torch.from_numpy(table), torch.tensor([len(side) for side in sides])
+
+        shown = [reveals(example.after) for example in examples]
+        self.left = encode([tokens_before(example.before) for example in examples], MOST_BEFORE + 1)
+        self.right = encode([tokens_after(steps[-1]) for steps in shown], MOST_AFTER + 2)
+        self.early = encode([tokens_after(random.choice(steps[:3])) for steps in shown], MOST_AFTER + 2)
+        self.genders = torch.tensor([GENDERS.index(example.gender) for example in examples])
+        self.allowed = torch.tensor([[case in example.cases for case in CASES] for example in examples])
+        words = [read_word(token) for token in numbers]
+        counts = Counter[str]()
+        uses = torch.cat([self.left[0], self.right[0]], dim=1).flatten().bincount(minlength=len(words))
+        for word, count in zip(words, uses.tolist(), strict=True):
+            counts[word.lemma] += count
+        self.lemmas, self.pretrained = _vocabulary(counts, Navec.load(vectors))
+        rows = {lemma: row for row, lemma in enumerate(self.lemmas)}
+        self.rows = torch.tensor([rows.get(word.lemma, 0) for word in words])
+        self.features = torch.from_numpy(np.stack([word.features for word in words]))
+        self.agreement = torch.tensor([[word.agreement(gender) for gender in GENDERS] for word in words])
+
+
+def _vocabulary(counts: Counter[str], navec: Navec) -> tuple[list[str], Tensor]:
+    """The commonest lemmas, first ours and then those of the news, with their vectors cut down by PCA."""
+    ours = [lemma for lemma, count in counts.most_common(_LEMMAS // 2) if count > 2]
+    listed = [lemma.replace("ё", "е") for lemmas in lexicon().values() for lemma in lemmas]
+    common = sorted(zip(navec.vocab.counts, navec.vocab.words, strict=True), reverse=True)[:60_000]
+    theirs = [read_word(word).lemma for _, word in common if morphology().word_is_known(word)]
+    lemmas = list(dict.fromkeys(["", *ours, *listed, *(lemma for lemma in theirs if lemma in navec)]))[:_LEMMAS]
+    vectors = torch.from_numpy(np.stack([navec.get(lemma, navec["<pad>"]) for lemma in lemmas]))
+    vectors = nn.functional.normalize(vectors, dim=1)
+    axes = torch.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -_PRETRAINED:]
+    return lemmas, vectors @ axes * 6
+
+
+class Model(nn.Module):
+    def __init__(self, table: Table) -> None:
+        super().__init__()
+        self.table = table
+        self.learnt = nn.Embedding(_LEARNT_LEMMAS, _WIDTH, padding_idx=0)
+        self.projection = nn.Linear(_PRETRAINED, _WIDTH, bias=False)
+        self.features = nn.Linear(table.features.shape[1], _WIDTH, bias=False)
+        self.agreement = nn.Embedding(3, _WIDTH)
+        self.gender = nn.Embedding(len(GENDERS), _WIDTH)
+        self.left = nn.LSTM(_WIDTH, _LEFT, batch_first=True)
+        self.right = nn.LSTM(_WIDTH, _RIGHT, batch_first=True)
+        self.hidden = nn.Linear(_LEFT + _RIGHT, _HIDDEN)
+        self.output = nn.Linear(_HIDDEN, len(CASES))
+        for embedding in (self.learnt, self.agreement, self.gender):
+            nn.init.normal_(embedding.weight, std=0.1)
+
+    def lemma_vectors(self, rows: Tensor) -> Tensor:
+        return self.learnt(rows * (rows < _LEARNT_LEMMAS)) + self.projection(self.table.pretrained[rows])
+
+    def read(self, lstm: nn.LSTM, side: tuple[Tensor, Tensor], batch: Tensor, genders: Tensor) -> Tensor:
+        lengths = side[1][batch]
+        tokens = side[0][batch, : lengths.max()]
+        kinds, places = tokens.unique(return_inverse=True)
+        rows = self.table.rows[kinds]
+        # Forgetting some lemmas teaches the network to go by grammar where it does not know a word.
+        rows = rows * ((torch.rand(len(rows)) > 0.1) | (rows < 100))
+        vectors = self.lemma_vectors(rows) + self.features(self.table.features[kinds])
+        agreement = self.agreement(self.table.agreement[tokens, genders[:, None]])
+        inputs = nn.functional.embedding(places, _thin(vectors)) + agreement + self.gender(genders)[:, None]
+        return lstm(inputs)[0][torch.arange(len(batch)), lengths - 1]
+
+    def loss(self, batch: Tensor) -> Tensor:
+        """Minus the log of the chance given to the allowed cases, with all of the right side and with less of it."""
+        table = self.table
+        genders = table.genders[batch] * (torch.rand(len(batch)) > 0.1)
+        left = self.read(self.left, table.left, batch, genders)
+        total = torch.zeros(())
+        for side, weight in ((table.right, 1), (table.early, 0.4)):
+            sides = torch.cat([left, self.read(self.right, side, batch, genders)], dim=1)
+            scores = self.output(self.hidden(_thin(sides)).relu()).log_softmax(dim=1)
+            total = total - weight * scores.masked_fill(~table.allowed[batch], -1e4).logsumexp(dim=1).mean()
+        return total
+
+
+def _thin(vectors: Tensor) -> Tensor:
+    return nn.functional.dropout(vectors, 0.15)
+
+
+def fit(table: Table, repeats: list[int], epochs: int) -> Model:
+    model = Model(table)
+    pool = torch.arange(len(repeats)).repeat_interleave(torch.tensor(repeats))
+    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05, fused=True)
+    steps = epochs * -(-len(pool) // _BATCH)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 6e-3, total_steps=steps, pct_start=0.1)
+    for epoch in range(epochs):
+        # Batches of one length waste no work on padding.
+        batches = pool[(table.left[1][pool] + 3 * torch.rand(len(pool))).argsort()].split(_BATCH)
+        total = 0.0
+        for number in torch.randperm(len(batches)).tolist():
+            loss = model.loss(batches[number])
+            optimiser.zero_grad()
+            loss.backward()
+            nn.utils.clip_grad_norm_(model.parameters(), 1)
+            optimiser.step()
+            schedule.step()
+            total += loss.item()
+        print(f"epoch {epoch + 1}: loss {total / len(batches):.4f}", flush=True)
+    return model
+
+
+@torch.no_grad()
+def export(model: Model, path: Path) -> None:
+    vectors = model.lemma_vectors(torch.arange(len(model.table.lemmas)))
+    scales = vectors.abs().amax(dim=1, keepdim=True).clamp(min=1e-4) / 127
+    weights = {
+        name: weight.half().numpy()
+        for name, weight in model.state_dict().items()
+        if not name.startswith(("learnt", "projection"))
+    }
+    lemmas = np.frombuffer("\0".join(model.table.lemmas).encode(), dtype=np.uint8)
+    table = (vectors / scales).round().to(torch.int8).numpy()
+    np.savez_compressed(path, lemmas=lemmas, table=table, scales=scales.numpy(), **weights)

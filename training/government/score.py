@@ -1,0 +1,69 @@
+"""Scores the shipped network as a stream would use it, on our held-out sentences and on JSONL rows."""
+
+import argparse
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from nymgate.language import names
+from nymgate.language.government import choose_case
+from nymgate.language.mentions import gender_of
+from nymgate.types import EDGE
+from training.government.examples import CASES, reveals
+from training.government.writing import Writer, held_out
+
+_PEOPLE = {"m": "Глеб Орлов", "f": "Анна Орлова"}
+
+
+class Row(NamedTuple):
+    before: str
+    after: str
+    nominative: str
+    expected: str
+
+
+def written_rows(lines: list[str]) -> Iterator[Row]:
+    writer = Writer(Random(0))
+    for line in lines:
+        for before, after, gender, (case,) in writer.examples(line):
+            name = names.readings(_PEOPLE[gender])[0]
+            yield Row(before, after, name.text, name.inflect(names.CASES[CASES.index(case)]))
+
+
+def file_rows(lines: list[str]) -> Iterator[Row]:
+    for row in map(json.loads, lines):
+        yield Row(EDGE + row["before"], row["after"] + EDGE, row["nominative"], row["expected"])
+
+
+def restore(row: Row) -> str:
+    readings = [name for name in names.readings(row.nominative) if name.cases & 1] or names.readings(row.nominative)
+    steps = reveals(row.after)
+    cases = (choose_case(row.before[-400:], step, step == steps[-1], gender_of(readings)) for step in steps)
+    return readings[0].inflect(next(filter(None, cases)))
+
+
+def report(title: str, rows: list[Row], show: bool) -> None:
+    wrong = [row for row in rows if restore(row).replace("ё", "е") != row.expected.replace("ё", "е")]
+    changed, missed = (sum(row.expected != row.nominative for row in some) for some in (rows, wrong))
+    print(
+        f"{title}: {1 - len(wrong) / len(rows):.1%} of {len(rows)}, {1 - missed / changed:.1%} of {changed} that change"
+    )
+    for row in wrong if show else ():
+        print(f"  {row.before[-80:]!r} {restore(row)} (not {row.expected}) {row.after[:30]!r}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", type=Path, nargs="*", help="rows of before, after, nominative and expected")
+    parser.add_argument("--tune", action="store_true", help="score the even lines and show the misses")
+    arguments = parser.parse_args()
+    report("held-out sentences", list(written_rows(held_out())), arguments.tune)
+    for path in arguments.files:
+        lines = path.read_text(encoding="utf-8").splitlines()[not arguments.tune :: 2]
+        report(path.name, list(file_rows(lines)), arguments.tune)
+
+
+if __name__ == "__main__":
+    main()
