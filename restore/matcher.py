@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from nymgate.restore.links import is_the_users, link_before
 from nymgate.restore.spelling import Spelt, spellings
 from nymgate.restore.surroundings import Surroundings, unescape
 from nymgate.restore.wording import Choice, Place, Wording
@@ -63,10 +64,11 @@ class Matcher:
             self._surroundings.catch_up()
             if spelt.lone_closing and self._surroundings.in_brackets:  # as in [see EMAIL_1]
                 spelt = replace(spelt, end=spelt.end - spelt.lone_closing)
-            if spelt.like_a_variable and self._surroundings.in_code:
+            belongs = self._belongs_here(spelt, text, ended)
+            if belongs is False:
                 output.append(self._pass(text[position : spelt.end]))
                 position = spelt.end
-            elif choice := self._choose(spelt, text, ended):
+            elif belongs and (choice := self._choose(spelt, text, ended)):
                 position = spelt.end + choice.absorbed
                 output.append(self._put(choice, spelt.placeholder, text[spelt.start : position]))
             else:
@@ -83,6 +85,15 @@ class Matcher:
             if spelt.placeholder in self._entities:
                 return spelt
         return None
+
+    def _belongs_here(self, spelt: Spelt, text: str, ended: bool) -> bool | None:
+        """Whether the value may stand here. None until enough of what follows has come."""
+        if spelt.like_a_variable and self._surroundings.in_code:
+            return False
+        if link := link_before(self._surroundings.before):
+            ahead = text[spelt.end : spelt.end + _MOST_AHEAD]
+            return is_the_users(link, ahead, ended, self._entities[spelt.placeholder].mentions)
+        return True
 
     def _choose(self, spelt: Spelt, text: str, ended: bool) -> Choice | None:
         """Show the wording what follows, a step at a time. Steps end at the same places under any cutting."""

@@ -5,7 +5,8 @@ import re
 
 from nymgate.types import EDGE
 
-_REMEMBERED = 400
+REACH = 400
+"""How much of the text before a placeholder is looked at."""
 _SYNTAX = re.compile(r'```[a-z]*|\\.|"', re.DOTALL)
 _JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*[{"])')
 _ESCAPE = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
@@ -39,11 +40,11 @@ class Surroundings:
             elif token.startswith("`") and not self._is_json:
                 self._fence = token[3:] if self._fence is None else None
                 self._in_quotes = False
-        self._tail = (self._tail + text)[-6 * _REMEMBERED :]  # an escaped letter takes six characters
+        self._tail = (self._tail + text)[-6 * REACH :]  # an escaped letter takes six characters
 
     @property
     def before(self) -> str:
-        return unescape(self._tail)[-_REMEMBERED:]
+        return unescape(self._tail)[-REACH:]
 
     @property
     def in_brackets(self) -> bool:

@@ -33,6 +33,7 @@ PIECES = [
     *" \n[]\\_\"'1.,у{}",
     *(ANN, ANN.upper(), "Annika", "Thorvald", BEN, MAIL, MAIL.upper(), FIRM, CARD, CARD.replace(" ", "-")),
     *("ФИО: Орлов Тимофей Ильич", "Орлову", "Тимофеем Ильичом", "Mr ", "ООО ", "с ", "```", "\u200b", "\\u0040"),
+    *("https://", "x.example/", "](", ' src="', "x" * 300),
     *("[PERSON_1]", "[EMAIL_1]", "email_1", "Person 1", "[TEXT_1]", "EMAIL", "PERSON_2"),
 ]
 TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=20).map("".join)

@@ -85,7 +85,7 @@ def test_it_tells_what_it_replaced():
 PIECES = [
     *"[]\\_ -12\n\"'.,:`у{",
     *("EMAIL", "email", "PERSON", "Person", "SECRET", "E", "```", "\\n", "\\u0443", "\\u04", "  "),
-    *("[EMAIL_1]", "[PERSON_1]", "[PERSON_2]", "PERSON_2", "[SECRET_1]", "Mr ", "'s"),
+    *("[EMAIL_1]", "[PERSON_1]", "[PERSON_2]", "PERSON_2", "[SECRET_1]", "Mr ", "'s", "https://", "](", "/"),
     *("Передайте ", " подписал", " и ", "с ", " договор", "ом", "Уважаемый "),
 ]
 
