@@ -19,17 +19,22 @@ log_level: info
 
 ## The upstream
 
-# The base URL of any OpenAI-compatible server. The default is a local Ollama.
+# The base URL of a server that speaks the client's format (see docs/clients.md). The default is a local Ollama.
 upstream: http://127.0.0.1:11434/v1
 # Sent in place of the client's key. Without it the client's own key is passed on.
 # upstream_key: sk-example
+# Further upstreams. Each takes the requests for its `models`, and those that hold its `types`, which it answers with
+# its `model`. It gets only its own `key`, never the client's.
+# upstreams:
+#   claude: {url: https://api.anthropic.com, key: sk-example, models: [claude-*]}
+#   local: {url: http://127.0.0.1:11434/v1, models: [llama*], types: [NHS, OMS], model: llama3.2}
 # A company proxy. Without it HTTPS_PROXY, HTTP_PROXY and NO_PROXY apply.
 # upstream_proxy: http://proxy.corp.example:3128
 # Certificates to trust besides the usual ones.
 # ca_bundle: /etc/ssl/corp-ca.pem
 # Seconds of silence from the upstream before the call fails.
 upstream_timeout: 600
-# Request headers to forward, unmasked, besides the key and the provider's own.
+# Request headers to forward to `upstream`, unmasked, besides the key and the provider's own.
 # forward_headers: [HTTP-Referer, X-Title]
 # Forward pictures, sound and files that can't be masked. Otherwise the request is refused.
 allow_media: false

@@ -1,4 +1,4 @@
-"""Server-sent events: bytes in, events out, and back. No I/O."""
+"""Streams of events, server-sent or as lines of JSON: bytes in, events out, and back. No I/O."""
 
 import json
 from typing import Any
@@ -58,7 +58,7 @@ class ServerSentEvents:
             self._pieces.append(rest)
             self._size += len(rest)
         if self._size > _LARGEST_EVENT:
-            raise Failure(502, "upstream_malformed", "The upstream sent an event of over 64 MB.")
+            raise _too_large()
         return frames
 
     def flush(self) -> bytes:
@@ -81,4 +81,52 @@ class ServerSentEvents:
     def encode(event: Json, frame: bytes = b"") -> bytes:
         """The event, with the other fields of the frame that it came in."""
         fields = b"".join(line + b"\n" for line in frame.split(b"\n") if line and b"data:" not in line[:8])
+        if not frame and "type" in event:  # where events have types, clients go by the name of the frame
+            fields = f"event: {event['type']}\n".encode()
         return fields + b"data: " + dumps(event) + b"\n\n"
+
+
+class JsonLines:
+    """One event a line. Each byte is searched once."""
+
+    def __init__(self) -> None:
+        self._held = bytearray()
+
+    def feed(self, data: bytes) -> list[bytes]:
+        *frames, rest = data.split(b"\n")
+        if frames:
+            frames[0] = self.flush() + frames[0]
+        self._held += rest
+        if len(self._held) > _LARGEST_EVENT:
+            raise _too_large()
+        return frames
+
+    def flush(self) -> bytes:
+        rest, self._held = bytes(self._held), bytearray()
+        return rest
+
+    @staticmethod
+    def data(frame: bytes) -> bytes:
+        return frame
+
+    @staticmethod
+    def unchanged(frame: bytes) -> bytes:
+        return frame + b"\n"
+
+    @staticmethod
+    def encode(event: Json, frame: bytes = b"") -> bytes:
+        return dumps(event) + b"\n"
+
+
+Framing = ServerSentEvents | JsonLines
+
+
+def framing_of(content_type: str) -> Framing | None:
+    """None if the body is not a stream."""
+    if "event-stream" in content_type:
+        return ServerSentEvents()
+    return JsonLines() if "ndjson" in content_type else None
+
+
+def _too_large() -> Failure:
+    return Failure(502, "upstream_malformed", "The upstream sent an event of over 64 MB.")

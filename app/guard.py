@@ -7,7 +7,6 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from nymgate.app.failure import Failure
-from nymgate.app.formats.chat import Chat
 from nymgate.app.relay import error_response
 from nymgate.app.settings import Settings
 
@@ -17,6 +16,8 @@ _FOREIGN_HOST = Failure(
 _FOREIGN_ORIGIN = Failure(
     403, "origin_not_allowed", "Web pages may not use this proxy. To let one in, add its origin to allowed_origins."
 )
+# Codex tries a WebSocket first, and this status is what makes it fall back.
+_NO_WEBSOCKETS = Failure(426, "websocket_not_supported", "nymgate does not serve WebSockets. Use plain HTTP.")
 
 
 class Guard:
@@ -27,7 +28,7 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         failure = self._refusal(Headers(scope=scope)) if scope["type"] == "http" else None
-        await (error_response(Chat(), failure) if failure else self._app)(scope, receive, send)
+        await (error_response(scope["path"], failure) if failure else self._app)(scope, receive, send)
 
     def _refusal(self, headers: Headers) -> Failure | None:
         host = headers.get("host", "localhost").lower()
@@ -36,7 +37,7 @@ class Guard:
             return _FOREIGN_HOST
         if "origin" in headers and headers["origin"] not in self._origins and "*" not in self._origins:
             return _FOREIGN_ORIGIN
-        return None
+        return _NO_WEBSOCKETS if headers.get("upgrade", "").lower() == "websocket" else None
 
 
 def _is_address(name: str) -> bool:

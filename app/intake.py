@@ -1,7 +1,12 @@
 """Reads what a client sent: its body, within limits, and whose conversation it is."""
 
+import asyncio
+import gzip
+import io
 import json
+import zlib
 
+import zstandard
 from starlette.requests import Request
 
 from nymgate.app.failure import Failure, bad_request
@@ -33,14 +38,28 @@ async def read_body(request: Request, most_mb: float) -> bytes:
     too_large = Failure(413, "request_too_large", f"The request is over {most_mb:g} MB (the setting max_body_mb).")
     if int(request.headers.get("content-length", 0)) > most:
         raise too_large
-    if request.headers.get("content-encoding", "identity") != "identity":
-        raise Failure(415, "unsupported_encoding", "A compressed request body is not supported.")
+    encoding = request.headers.get("content-encoding", "").strip().lower() or "identity"
+    if encoding not in ("identity", "gzip", "zstd"):
+        raise Failure(415, "unsupported_encoding", "A request body may be compressed only with gzip or zstd.")
     body = bytearray()
     async for piece in request.stream():
         body += piece
         if len(body) > most:
             raise too_large
-    return bytes(body)
+    plain = bytes(body) if encoding == "identity" else await asyncio.to_thread(_inflate, body, encoding, most + 1)
+    if len(plain) > most:
+        raise too_large
+    return plain
+
+
+def _inflate(body: bytearray, encoding: str, most: int) -> bytes:
+    """Stops at `most` bytes, however much the body would grow to."""
+    try:
+        if encoding == "gzip":
+            return gzip.GzipFile(fileobj=io.BytesIO(body)).read(most)
+        return zstandard.ZstdDecompressor().stream_reader(io.BytesIO(body), read_across_frames=True).read(most)
+    except (OSError, EOFError, zlib.error, zstandard.ZstdError):
+        raise bad_request(f"The body is not valid {encoding} data.") from None
 
 
 def parse(body: bytes) -> Json:
@@ -62,4 +81,6 @@ def parse(body: bytes) -> Json:
         raise bad_request("The body is not valid JSON: a number is out of range.") from None
     if not isinstance(request, dict):
         raise bad_request("The body must be a JSON object.")
+    if not isinstance(request.get("model"), str | None):
+        raise bad_request("'model' must be a string.")
     return request

@@ -32,6 +32,8 @@ class Scope(NamedTuple):
 
     credential: str = ""
     name: str | None = None
+    after: Position | None = None
+    """Where the conversation stood at the stored reply that this request continues."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ class Masked:
     entities: Mapping[Placeholder, Entity]
     kinds: frozenset[str]
     reserved: frozenset[Placeholder]
+    has: Callable[[Text], bool] = lambda _: False
+    """Whether the conversation has met a text."""
 
 
 class Masker:
@@ -69,27 +73,39 @@ class Masker:
         detect = partial(self._detect, pipeline, texts)
         if scope.name is None:
             # Two chats with the same messages are still two, if they differ in a value elsewhere in the request.
-            seed = self.vault.digest(caller, *sorted({digests[text] for text in others if detect(digests[text])}))
+            personal = sorted({digests[text] for text in others if detect(digests[text])})
+            seed = self.vault.digest(caller, *map(str, scope.after or ()), *personal)
             anchors = list(accumulate((digests[text] for text in history), self.vault.digest, initial=seed))
             anchors = anchors[1:] or anchors
         else:
             anchors = [self._named(caller, scope.name)]
         with self._turn(scope, anchors[-1]):
             position, conversation, changed = self._change(
-                scope, anchors[-1], lambda: self.vault.locate(anchors), lambda it: it.mask(texts, pipeline, detect)
+                scope,
+                anchors[-1],
+                lambda: self.vault.locate(anchors) or scope.after,
+                lambda it: it.mask(texts, pipeline, detect),
             )
             passages = {text: conversation.passages[digest] for text, digest in digests.items()}
             fresh = [texts[passage.digest] for passage in changed]
             return self._check_in(scope, anchors[-1], position, conversation, passages, fresh)
 
+    def mask_apart(self, scope: Scope, pipeline: Pipeline, listed: Sequence[Text]) -> Masked:
+        """Mask texts that belong to no conversation. Nothing is stored, so nothing can be restored."""
+        digest = partial(self._digest, self.vault.digest("caller", scope.credential))
+        texts = {digest(text): text for text in listed}
+        found = Conversation(digest).mask(texts, pipeline, partial(self._detect, pipeline, texts))
+        passages = {texts[passage.digest]: passage for passage in found}
+        return Masked(scope, "", None, passages, list(passages), {}, frozenset(), frozenset())
+
     def open(self, scope: Scope) -> Masked:
-        """A named conversation as it stands, to restore a text."""
+        """A named conversation as it stands, or the one that `scope.after` points into, to restore a text."""
         anchor = self._named(self.vault.digest("caller", scope.credential), scope.name or "")
         with self._turn(scope, anchor):
-            position = self.vault.locate([anchor])
+            position = scope.after or self.vault.locate([anchor])
             return self._check_in(scope, anchor, position, self._check_out(scope, position), {}, [])
 
-    def remember(self, masked: Masked, replies: Iterable[tuple[Text, Sequence[Restored]]]) -> None:
+    def remember(self, masked: Masked, replies: Iterable[tuple[Text, Sequence[Restored]]]) -> Position | None:
         """Store how a reply was restored, so that as history it goes upstream as the model wrote it."""
 
         def locate() -> Position | None:
@@ -103,6 +119,7 @@ class Masker:
                 masked.scope, masked.anchor, locate, lambda it: it.remember(replies)
             )
             self._check_in(masked.scope, masked.anchor, position, conversation, {}, [])
+        return position
 
     def _change(
         self,
@@ -151,7 +168,8 @@ class Masker:
         if position:
             with self._lock:
                 self._open[position.conversation] = position, conversation
-        return Masked(scope, anchor, position, passages, fresh, *state)
+        caller, met = self.vault.digest("caller", scope.credential), conversation.passages
+        return Masked(scope, anchor, position, passages, fresh, *state, lambda text: self._digest(caller, text) in met)
 
     def _turn(self, scope: Scope, anchor: str) -> AbstractContextManager[object]:
         """Requests of one named conversation take turns. Unnamed ones never wait: they branch."""

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, suppress
 
 import httpx
@@ -10,158 +10,148 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from nymgate.app.events import dumps, loads
+from nymgate.app.events import Framing, dumps, framing_of, loads
+from nymgate.app.exchange import JSON_TYPE, MASKED_HEADER, Exchange
 from nymgate.app.failure import Failure, as_failure
+from nymgate.app.formats.anthropic import Anthropic
 from nymgate.app.formats.base import WireFormat
+from nymgate.app.formats.ollama import Ollama
 from nymgate.app.intake import read_body, scope_of
 from nymgate.app.logs import log, log_failure
-from nymgate.app.outbound import Outbound
+from nymgate.app.outbound import Inbound, Outbound
 from nymgate.app.reply import Reply
 from nymgate.app.service import Service
 from nymgate.app.stream import Stream
-from nymgate.app.upstream import relayed_headers
+from nymgate.app.upstream import Upstream, relayed_headers
+from nymgate.app.upstreams import by_model
 
-MASKED_HEADER = "x-nymgate-masked"
+Handler = Callable[[Service, WireFormat, Exchange, bytes], Coroutine[None, None, None]]
+
 _DRAIN_SECONDS = 1
 # How chat templates refuse a system message that is not the first.
-_WANTS_NOTES_FIRST = re.compile(rb"(?i)system (?:message|role)|role .?system|roles must alternate")
+_WANTS_NOTES_FIRST = re.compile(
+    rb"(?i)(?:system|developer) (?:message|role)|role .?(?:system|developer)|roles must alternate|message role"
+)
 
 
-def error_response(wire: WireFormat, failure: Failure) -> Response:
+def error_response(path: str, failure: Failure) -> Response:
+    """For a request that reached no adapter."""
+    wire = Ollama() if path.startswith("/api/") else Anthropic() if path.startswith("/v1/messages") else WireFormat()
     return Response(dumps(wire.error(failure)), failure.status, {MASKED_HEADER: "0"}, "application/json")
 
 
-class Relay:
-    """The ASGI endpoint of one wire format. With `masks` off, the body goes as it is."""
+class Endpoint:
+    """The ASGI side of a handler: it reads the body, and gives any failure the format's shape."""
 
-    def __init__(self, service: Service, wire: WireFormat, masks: bool = True) -> None:
+    def __init__(self, service: Service, wire: WireFormat, handler: Handler) -> None:
         self._service = service
         self._wire = wire
-        self._masks = masks
+        self._handler = handler
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope, receive)
-        exchange = _Exchange(self._service, self._wire, request, send)
+        exchange = Exchange(Request(scope, receive), send)
         try:
-            body = await read_body(request, self._service.settings.max_body_mb)
-            await exchange.while_connected(exchange.masked(body) if self._masks else exchange.unmasked(body))
+            body = await read_body(exchange.request, self._service.settings.max_body_mb)
+            body = body if exchange.request.method == "POST" else b""
+            await exchange.while_connected(self._handler(self._service, self._wire, exchange, body))
         except ClientDisconnect:
             pass
         except Exception as error:
             log_failure(error)
-            await exchange.fail(as_failure(error))
+            await exchange.fail(self._wire, as_failure(error))
 
 
-class _Exchange:
-    def __init__(self, service: Service, wire: WireFormat, request: Request, send: Send) -> None:
+async def relay_masked(service: Service, wire: WireFormat, exchange: Exchange, body: bytes) -> None:
+    request, named = exchange.request, exchange.request.path_params
+    outbound = await service.prepare(Inbound(wire, body, scope_of(request), named.get("id"), named.get("deployment")))
+    exchange.count = outbound.counts.total()
+    for notes_first in (False, True):
+        upstream = service.upstreams[outbound.upstream]
+        async with call(upstream, request, outbound.body(notes_first)) as response:
+            may_retry = not notes_first and any(outbound.notes) and response.is_error and not wire.signs
+            if not (may_retry and _WANTS_NOTES_FIRST.search(await response.aread())):
+                return await _Answer(service, exchange, outbound, response).deliver()
+    return None
+
+
+async def relay_unmasked(service: Service, _: WireFormat, exchange: Exchange, body: bytes) -> None:
+    request = exchange.request
+    model = request.path_params.get("model")
+    upstream = service.upstreams[by_model(service.settings, model)] if model else service.upstreams.default
+    async with call(upstream, request, body, request.headers.get("content-type", "application/json")) as response:
+        await exchange.start(response.status_code, relayed_headers(response))
+        async for data in response.aiter_bytes():
+            await exchange.write(data)
+    await exchange.write(b"", last=True)
+
+
+def call(
+    upstream: Upstream, request: Request, body: bytes, content_type: str = "application/json"
+) -> AbstractAsyncContextManager[httpx.Response]:
+    headers = {**request.headers, "content-type": content_type}
+    return upstream.call(request.method, request.scope["path"], headers, request.query_params.multi_items(), body)
+
+
+class _Answer:
+    def __init__(self, service: Service, exchange: Exchange, outbound: Outbound, response: httpx.Response) -> None:
         self._service = service
-        self._wire = wire
-        self._request = request
-        self._send = send
-        self._count = 0
-        self._started = self._ended = False
+        self._exchange = exchange
+        self._outbound = outbound
+        self._response = response
+        self._reply = Reply(outbound.wire, outbound.request, outbound.masked)
 
-    async def while_connected(self, work: Coroutine[None, None, None]) -> None:
-        """Run `work`, and cancel it if the client leaves before its reply is complete."""
-        task = asyncio.create_task(work)
-        left = asyncio.ensure_future(self._request.receive())  # the body is read, so only a disconnect can follow
-        try:
-            await asyncio.wait([task, left], return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            left.cancel()
-            if not self._ended:
-                task.cancel()
-        await asyncio.wait([task])
-        if not task.cancelled():
-            task.result()
-
-    async def masked(self, body: bytes) -> None:
-        outbound = await self._service.prepare(body, self._wire, scope_of(self._request))
-        self._count = outbound.counts.total()
-        headers = {**self._request.headers, "content-type": "application/json"}
-        for notes_first in (False, True):
-            async with self._call(headers, outbound.body(notes_first)) as response:
-                may_retry = not notes_first and any(outbound.notes) and response.is_error
-                if not (may_retry and _WANTS_NOTES_FIRST.search(await response.aread())):
-                    return await self._answer(response, outbound)
-        return None
-
-    async def unmasked(self, body: bytes) -> None:
-        headers = dict(self._request.headers)
-        async with self._call(headers, body if self._request.method != "GET" else b"") as response:
-            await self._start(response.status_code, relayed_headers(response))
-            async for data in response.aiter_bytes():
-                await self._write(data)
-        await self._write(b"", last=True)
-
-    async def fail(self, failure: Failure) -> None:
-        if not self._started:  # otherwise the server cuts the connection, which no client takes for a whole reply
-            await self._whole(
-                failure.status, [(b"content-type", b"application/json")], dumps(self._wire.error(failure))
-            )
-
-    def _call(self, headers: dict[str, str], body: bytes) -> AbstractAsyncContextManager[httpx.Response]:
-        request = self._request
-        query = request.query_params.multi_items()
-        return self._service.upstream.call(request.method, request.scope["path"], headers, query, body)
-
-    async def _answer(self, response: httpx.Response, outbound: Outbound) -> None:
-        reply = Reply(self._wire, outbound.request, outbound.masked)
-        if response.is_success and "event-stream" in response.headers.get("content-type", ""):
-            await self._answer_stream(response, outbound, reply)
+    async def deliver(self) -> None:
+        response, reply = self._response, self._reply
+        if response.is_success and (framing := framing_of(response.headers.get("content-type", ""))):
+            await self._stream(framing)
         else:
-            await self._answer_whole(response, outbound, reply)
-        counts = self._count, reply.restored, reply.invented
+            await self._whole()
+        counts = self._exchange.count, reply.restored, reply.invented
         log.info("HTTP %d: masked %d, restored %d, invented %d", response.status_code, *counts)
 
-    async def _answer_whole(self, response: httpx.Response, outbound: Outbound, reply: Reply) -> None:
+    async def _whole(self) -> None:
+        response = self._response
         body = await response.aread()
         status, headers = response.status_code, relayed_headers(response)
-        if (event := loads(body)) is None and not (response.is_error and body.lstrip().startswith(b"[")):
+        is_list_of_errors = response.is_error and body.lstrip().startswith(b"[")
+        if (event := loads(body)) is None and not is_list_of_errors and (body or not self._outbound.only_reads):
             failure = _not_json(response)
-            headers = [pair for pair in headers if pair[0] != b"content-type"] + [
-                (b"content-type", b"application/json")
-            ]
-            status, body = failure.status, dumps(self._wire.error(failure))
+            headers = [*(pair for pair in headers if pair[0] != b"content-type"), JSON_TYPE]
+            status, body = failure.status, dumps(self._outbound.wire.error(failure))
         elif event and response.is_success:
-            _, changed = reply.restore(event)
+            _, changed = self._reply.restore(event)
             body = dumps(event) if changed else body
-            await self._service.remember(outbound.masked, reply)
-        await self._whole(status, headers, body)
+            await self._service.remember(self._outbound, self._reply)
+        await self._exchange.whole(status, headers, body)
 
-    async def _answer_stream(self, response: httpx.Response, outbound: Outbound, reply: Reply) -> None:
-        stream, failure = Stream(self._wire, reply), None
-        await self._start(response.status_code, [*relayed_headers(response), (b"x-accel-buffering", b"no")])
+    async def _stream(self, framing: Framing) -> None:
+        response, exchange, reply = self._response, self._exchange, self._reply
+        # Our numbers are not the upstream's, so a resumed stream is fetched from its start.
+        resumed = exchange.request.query_params.get("starting_after", "")
+        stream = Stream(self._outbound.wire, reply, framing, int(resumed) if resumed.isdecimal() else -1)
+        failure, is_linked = None, False
+        await exchange.start(response.status_code, [*relayed_headers(response), (b"x-accel-buffering", b"no")])
         pieces = response.aiter_bytes()
         try:
             async for data in pieces:
-                if output := stream.feed(data):
-                    await self._write(output)
+                output = stream.feed(data)
+                if reply.stored_as and not is_linked and not stream.is_over:  # the client may leave and come back by it
+                    is_linked = True
+                    await self._service.link(self._outbound, reply.stored_as)
+                if output:
+                    await exchange.write(output)
                 if stream.is_over:
                     break
+        except httpx.RequestError as error:
+            log_failure(failure := self._service.upstreams[self._outbound.upstream].failure(error))
         except Exception as error:
-            failure = (
-                self._service.upstream.failure(error) if isinstance(error, httpx.RequestError) else as_failure(error)
-            )
-            log_failure(failure if isinstance(error, httpx.RequestError) else error)
+            log_failure(error)
+            failure = as_failure(error)
         output = stream.end(failure)
-        await self._service.remember(outbound.masked, reply)
-        await self._write(output, last=True)
+        await self._service.remember(self._outbound, reply)
+        await exchange.write(output, last=True)
         with suppress(TimeoutError, httpx.RequestError):  # a connection that is read to its end can be used again
             await asyncio.wait_for(anext(pieces, None), _DRAIN_SECONDS)
-
-    async def _whole(self, status: int, headers: list[tuple[bytes, bytes]], body: bytes) -> None:
-        await self._start(status, [*headers, (b"content-length", b"%d" % len(body))])
-        await self._write(body, last=True)
-
-    async def _start(self, status: int, headers: list[tuple[bytes, bytes]]) -> None:
-        self._started = True
-        headers = [*headers, (MASKED_HEADER.encode(), b"%d" % self._count)]
-        await self._send({"type": "http.response.start", "status": status, "headers": headers})
-
-    async def _write(self, data: bytes, last: bool = False) -> None:
-        self._ended = last
-        await self._send({"type": "http.response.body", "body": data, "more_body": not last})
 
 
 def _not_json(response: httpx.Response) -> Failure:

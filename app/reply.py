@@ -1,7 +1,10 @@
 """Restores one reply, whole or event by event. No I/O."""
 
+import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from nymgate.app.draft import Text
 from nymgate.app.formats.base import Channel, Json, Slot, WireFormat
@@ -17,9 +20,15 @@ class _Running:
 
     def __init__(self, masked: Masked, slot: Slot) -> None:
         self.matcher = Matcher(masked.entities, masked.kinds, slot.is_json)
-        self.is_arguments = slot.is_arguments
+        self.slot = slot
+        self.written: list[str] = []
         self.pieces: list[str] = []
         self.latest: Json = {}
+
+    def feed(self, piece: str) -> str:
+        self.written.append(piece)
+        self.pieces.append(self.matcher.feed(piece))
+        return self.pieces[-1]
 
 
 class Reply:
@@ -28,32 +37,32 @@ class Reply:
         """Each text as the client has it, and so as it will come back in the history."""
         self.restored = 0
         self.invented = 0
+        self.stored_as: str | None = None
+        self.signed: defaultdict[int, list[str]] = defaultdict(list)
+        """The pieces of each signed block, as the model wrote them."""
         self._wire = wire
         self._request = request
         self._masked = masked
         self._running: dict[Channel, _Running] = {}
+        self._done: dict[tuple[str, bool], str] = {}
+        """Some formats repeat a finished text several times. It is restored and counted once."""
 
     def restore(self, event: Json) -> tuple[list[Json], bool]:
         """Restore `event` in place. Returns the events that must go ahead of it, and whether it changed."""
-        closing = self._wire.closes(event)
+        self.stored_as = self.stored_as or self._wire.stored_as(self._request, event)
+        for block, piece in self._wire.signed_pieces(event):
+            self.signed[block].append(piece)
+        closing = list(self._wire.closes(event))
+        slots = list(self._wire.reply_texts(self._request, event))
         changed = False
-        for slot in list(self._wire.reply_texts(self._request, event)):
-            piece = slot.holder[slot.key]
+        for slot in slots:
+            if slot.channel is not None:
+                changed |= _put(slot, self._continue(slot, slot.channel, event, closing))
+        ahead = self.flush(closing) if closing else []
+        for slot in slots:
             if slot.channel is None:
-                running = _Running(self._masked, slot)
-            elif (known := self._running.get(slot.channel)) is None:
-                running = self._running[slot.channel] = _Running(self._masked, slot)
-            else:
-                running = known
-            running.latest = event
-            running.pieces.append(text := running.matcher.feed(piece))
-            if slot.channel is None:
-                text += self._finish(running)
-            elif closing and _is_among(slot.channel, closing):
-                text += self._finish(self._running.pop(slot.channel))
-            if text != piece:
-                slot.holder[slot.key], changed = text, True
-        return self.flush(closing) if closing else [], changed
+                changed |= _put(slot, self._whole(slot))
+        return ahead, changed
 
     def flush(self, closing: Iterable[Channel] = ((),)) -> list[Json]:
         """End these channels, by default all. Returns the events that deliver what they still held."""
@@ -64,16 +73,36 @@ class Reply:
                 events.append(self._wire.carrier(channel, rest, running.latest))
         return events
 
+    def _continue(self, slot: Slot, channel: Channel, event: Json, closing: Iterable[Channel]) -> str:
+        if channel not in self._running:
+            self._running[channel] = _Running(self._masked, slot)
+        self._running[channel].latest = event
+        text = self._running[channel].feed(slot.holder[slot.key])
+        return text + self._finish(self._running.pop(channel)) if _is_among(channel, closing) else text
+
+    def _whole(self, slot: Slot) -> Any:
+        value = slot.holder[slot.key]
+        written = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        if (text := self._done.get((written, slot.is_json))) is None:
+            running = _Running(self._masked, slot)
+            text = running.feed(written) + self._finish(running)
+        return text if isinstance(value, str) else json.loads(text)
+
     def _finish(self, running: _Running) -> str:
-        rest = running.matcher.flush()
-        if whole := "".join(running.pieces) + rest:
-            self.finished.append(
-                (Text(whole, by_model=True, must_parse=running.is_arguments), running.matcher.restored)
-            )
+        rest, slot = running.matcher.flush(), running.slot
+        if (whole := "".join(running.pieces) + rest) and not slot.is_echo:
+            self._done["".join(running.written), slot.is_json] = whole
+            self.finished.append((Text(whole, by_model=True, must_parse=slot.is_arguments), running.matcher.restored))
             self.restored += len(running.matcher.restored)
             left = (Placeholder(kind, int(number)) for kind, number in _PLACEHOLDER.findall(whole))
             self.invented += sum(it not in self._masked.entities and it not in self._masked.reserved for it in left)
         return rest
+
+
+def _put(slot: Slot, value: object) -> bool:
+    changed = bool(value != slot.holder[slot.key])
+    slot.holder[slot.key] = value
+    return changed
 
 
 def _is_among(channel: Channel, groups: Iterable[Channel]) -> bool:

@@ -5,15 +5,63 @@ from contextlib import asynccontextmanager
 
 from fastapi import FastAPI, Request, Response
 from fastapi.middleware.cors import CORSMiddleware
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, PlainTextResponse
 from starlette.exceptions import HTTPException
 from starlette.routing import BaseRoute, Route
 
+from nymgate.app import direct
+from nymgate.app.catalogue import list_models
+from nymgate.app.exchange import MASKED_HEADER
 from nymgate.app.failure import Failure
+from nymgate.app.formats.anthropic import Anthropic
+from nymgate.app.formats.base import WireFormat
 from nymgate.app.formats.chat import Chat
+from nymgate.app.formats.ollama import Ollama, OllamaChat, OllamaEmbed, OllamaGenerate
+from nymgate.app.formats.responses import Conversations, Responses
+from nymgate.app.formats.texts import Completions, Embeddings, Moderations
 from nymgate.app.guard import Guard
-from nymgate.app.relay import MASKED_HEADER, Relay, error_response
+from nymgate.app.relay import Endpoint, Handler, error_response, relay_masked, relay_unmasked
 from nymgate.app.service import Service
+
+Row = tuple[str, str, WireFormat, Handler]
+"""Methods, paths, format and handler."""
+
+_OPENAI_ROOTS = ("/v1", "/openai/v1", "/openai", "/openai/deployments/{deployment}")  # all but the first are Azure's
+_OPENAI: list[Row] = [
+    ("POST", "/chat/completions", Chat(), relay_masked),
+    ("POST", "/responses /responses/compact /responses/input_tokens /responses/{id}/cancel", Responses(), relay_masked),
+    ("GET DELETE", "/responses/{id}", Responses(), relay_masked),
+    ("GET", "/responses/{id}/input_items", Responses(), relay_masked),
+    ("POST", "/conversations", Conversations(), relay_masked),
+    ("GET POST DELETE", "/conversations/{id} /conversations/{id}/items", Conversations(), relay_masked),
+    ("GET DELETE", "/conversations/{id}/items/{item}", Conversations(), relay_masked),
+    ("POST", "/completions", Completions(), relay_masked),
+    ("POST", "/moderations", Moderations(), relay_masked),
+    ("POST", "/embeddings", Embeddings(), relay_masked),
+    ("GET", "/models", WireFormat(), list_models),
+    ("GET", "/models/{model:path}", WireFormat(), relay_unmasked),
+]
+_OTHERS: list[Row] = [
+    ("POST", "/v1/messages /v1/messages/count_tokens", Anthropic(), relay_masked),
+    ("POST", "/api/chat", OllamaChat(), relay_masked),
+    ("POST", "/api/generate", OllamaGenerate(), relay_masked),
+    ("POST", "/api/embed /api/embeddings", OllamaEmbed(), relay_masked),
+    ("POST", "/api/show", Ollama(), relay_masked),
+    ("GET", "/api/tags", Ollama(), list_models),
+    ("GET", "/api/ps /api/version", Ollama(), relay_unmasked),
+    ("POST", "/mask", WireFormat(), direct.mask),
+    ("POST", "/restore", WireFormat(), direct.restore),
+]
+
+
+def _routes(service: Service) -> list[BaseRoute]:
+    unmasked: Row = ("GET POST", " ".join(service.settings.unmasked_routes), WireFormat(), relay_unmasked)
+    return [
+        Route(root + path, Endpoint(service, wire, handler), methods=methods.split())
+        for root, rows in [("", _OTHERS), *((root, _OPENAI) for root in _OPENAI_ROOTS), ("", [unmasked])]
+        for methods, paths, wire, handler in rows
+        for path in paths.split()
+    ]
 
 
 def create_app(service: Service) -> FastAPI:
@@ -22,13 +70,13 @@ def create_app(service: Service) -> FastAPI:
         yield
         await service.close()
 
-    settings, chat = service.settings, Chat()
-    routes: list[BaseRoute] = [
-        Route("/v1/chat/completions", Relay(service, chat), methods=["POST"]),
-        Route("/v1/models", Relay(service, chat, masks=False), methods=["GET"]),
-        *(Route(path, Relay(service, chat, masks=False), methods=["GET", "POST"]) for path in settings.unmasked_routes),
-    ]
-    app = FastAPI(routes=routes, lifespan=lifespan, openapi_url=None, redirect_slashes=False)
+    settings = service.settings
+    app = FastAPI(routes=_routes(service), lifespan=lifespan, openapi_url=None, redirect_slashes=False)
+
+    @app.api_route("/", methods=["GET", "HEAD"])
+    async def root() -> Response:
+        """Ollama's clients ask here whether the server is up."""
+        return PlainTextResponse("nymgate is running")
 
     @app.get("/healthz")
     async def healthz() -> Response:
@@ -39,9 +87,12 @@ def create_app(service: Service) -> FastAPI:
         return JSONResponse({"status": "ready"}) if service.is_ready else JSONResponse({"status": "loading"}, 503)
 
     @app.exception_handler(HTTPException)
-    async def refuse(_: Request, error: HTTPException) -> Response:
-        message = "nymgate can't mask this route or method, so it is not forwarded. The base URL should end in /v1."
-        return error_response(chat, Failure(error.status_code, "unknown_route", message))
+    async def refuse(request: Request, error: HTTPException) -> Response:
+        message = (
+            "nymgate can't mask this route or method, so it is not forwarded. "
+            "The base URL should end in /v1 for OpenAI's clients, and not for Anthropic's or Ollama's."
+        )
+        return error_response(request.url.path, Failure(error.status_code, "unknown_route", message))
 
     if settings.allowed_origins:
         app.add_middleware(

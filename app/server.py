@@ -34,7 +34,7 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> None:
             else:
                 announce(
                     f"nymgate is ready. Set your client's base URL to {_base_url(listener)}\n"
-                    f"Masked requests go to {service.upstream.address}"
+                    f"Masked requests go to {service.upstreams.default.address}"
                 )
 
         service.pipeline.add_done_callback(loaded)

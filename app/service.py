@@ -3,22 +3,27 @@
 import asyncio
 import sys
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
 
 from nymgate.app.assembly import build_pipeline, open_vault
 from nymgate.app.conversation import Conversation
 from nymgate.app.draft import Text, render
 from nymgate.app.failure import Failure
-from nymgate.app.formats.base import WireFormat
+from nymgate.app.links import Links
 from nymgate.app.logs import log_failure, printable
-from nymgate.app.masker import Masked, Masker, Scope
-from nymgate.app.outbound import Outbound, prepare
+from nymgate.app.masker import Masked, Masker
+from nymgate.app.outbound import Inbound, Outbound, Preparer
 from nymgate.app.reply import Reply
+from nymgate.app.seals import seal
 from nymgate.app.settings import Settings
-from nymgate.app.upstream import Upstream
+from nymgate.app.upstreams import Upstreams
 from nymgate.detectors.pipeline import Pipeline
 from nymgate.detectors.view import View
 from nymgate.restore.matcher import Matcher
+
+T = TypeVar("T")
 
 _THREADS = 32
 _SLOWEST_DETECTOR = 500  # bytes a second
@@ -32,8 +37,10 @@ class Service:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.upstream = Upstream(settings)
+        self.upstreams = Upstreams(settings)
         self.masker = Masker(open_vault(settings))
+        self._links = Links(self.masker.vault)
+        self._preparer = Preparer(self.masker, self._links, settings)
         self.pipeline: Future[Pipeline] = Future()
         self.pipeline.set_running_or_notify_cancel()  # so that no client can cancel it by leaving
         self._threads = ThreadPoolExecutor(_THREADS, "masking")
@@ -43,31 +50,50 @@ class Service:
     def is_ready(self) -> bool:
         return self.pipeline.done() and not self.pipeline.exception()
 
-    async def prepare(self, body: bytes, wire: WireFormat, scope: Scope) -> Outbound:
-        pipeline = self.pipeline.result() if self.pipeline.done() else await asyncio.wrap_future(self.pipeline)
-        seconds = self.settings.detector_timeout + len(body) / _SLOWEST_DETECTOR
-        work = self._threads.submit(prepare, body, wire, scope, self.masker, pipeline, self.settings)
-        try:
-            outbound = await asyncio.wait_for(asyncio.wrap_future(work), seconds)
-        except TimeoutError:
-            message = f"Masking took over {seconds:.0f} seconds (the setting detector_timeout). Nothing was forwarded."
-            raise Failure(503, "detector_timeout", message) from None
+    async def prepare(self, inbound: Inbound) -> Outbound:
+        outbound = await self.masking(lambda pipeline: self._preparer.prepare(inbound, pipeline), len(inbound.body))
         if self.settings.show:
             _show(outbound.masked)
         return outbound
 
-    async def remember(self, masked: Masked, reply: Reply) -> None:
+    async def masking(self, work: Callable[[Pipeline], T], size: int) -> T:
+        """Do `work` in a thread, within the time that `size` bytes may take."""
+        pipeline = self.pipeline.result() if self.pipeline.done() else await asyncio.wrap_future(self.pipeline)
+        seconds = self.settings.detector_timeout + size / _SLOWEST_DETECTOR
+        try:
+            return await asyncio.wait_for(asyncio.wrap_future(self._threads.submit(work, pipeline)), seconds)
+        except TimeoutError:
+            message = f"Masking took over {seconds:.0f} seconds (the setting detector_timeout). Nothing was forwarded."
+            raise Failure(503, "detector_timeout", message) from None
+
+    async def remember(self, outbound: Outbound, reply: Reply) -> None:
         """A reply that can't be remembered is still delivered: as history it is then masked like any other text."""
-        if reply.finished:
-            try:
-                await asyncio.shield(
-                    asyncio.wrap_future(self._threads.submit(self.masker.remember, masked, reply.finished))
-                )
-            except Exception as error:
-                log_failure(error)
+        if reply.finished or reply.signed or reply.stored_as:
+            await self._store(outbound, lambda: self._remember(outbound, reply))
+
+    async def link(self, outbound: Outbound, stored_id: str) -> None:
+        masked = outbound.masked
+        await self._store(
+            outbound, lambda: self._links.add(stored_id, masked.scope, masked.position, outbound.upstream)
+        )
+
+    async def _store(self, outbound: Outbound, work: Callable[[], None]) -> None:
+        try:
+            if not outbound.only_reads:
+                await asyncio.shield(asyncio.wrap_future(self._threads.submit(work)))
+        except Exception as error:
+            log_failure(error)
+
+    def _remember(self, outbound: Outbound, reply: Reply) -> None:
+        masked, position = outbound.masked, outbound.masked.position
+        seals = [(seal(outbound.lead_up, "".join(pieces)), ()) for pieces in reply.signed.values()]
+        if position and (texts := [*reply.finished, *seals]):
+            position = self.masker.remember(masked, texts)
+        if reply.stored_as:
+            self._links.add(reply.stored_as, masked.scope, position, outbound.upstream)
 
     async def close(self) -> None:
-        await self.upstream.close()
+        await self.upstreams.close()
         self._threads.shutdown(wait=False, cancel_futures=True)
         self.masker.vault.close()
 

@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 
 import platformdirs
 import yaml
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict, SettingsError
 
-from nymgate.detectors.policy import Action, Profile
+from nymgate.detectors.policy import Action, Policy, Profile
 from nymgate.types import KIND_NAME, KINDS, NymgateError
 
 OLLAMA = "http://127.0.0.1:11434/v1"
@@ -52,6 +52,22 @@ Names = Annotated[list[str], NoDecode, BeforeValidator(_comma_list)]
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 
 
+class NamedUpstream(BaseModel, extra="forbid", frozen=True):
+    """A further upstream, and the requests that it takes."""
+
+    url: Url
+    key: SecretStr | None = None
+    models: list[str] = []
+    types: list[Kind] = []
+    model: str | None = None
+
+    @model_validator(mode="after")
+    def _check_use(self) -> Self:
+        if not (self.models or self.types):
+            raise ValueError("needs models or types, or no request would reach it")
+        return self
+
+
 class Settings(BaseSettings):
     """`config.example.yaml` explains each."""
 
@@ -67,6 +83,7 @@ class Settings(BaseSettings):
 
     upstream: Url = OLLAMA
     upstream_key: SecretStr | None = None
+    upstreams: dict[str, NamedUpstream] = {}
     upstream_proxy: Url | None = None
     upstream_timeout: float = Field(600, gt=0)
     ca_bundle: UserPath | None = None
@@ -96,7 +113,13 @@ class Settings(BaseSettings):
         if any(action == "age" and kind != "DOB" for kind, action in self.types.items()):
             raise ValueError("types: only DOB can have the action 'age'")
         # A plug-in may bring types of its own, so only a near miss of a known one counts as a mistake.
-        for kind in self.types.keys() - KINDS.keys() - self.terms.keys() - self.patterns.keys():
+        routed = {kind for upstream in self.upstreams.values() for kind in upstream.types}
+        policy = Policy(self.profile, self.types, ())
+        if kept := sorted(kind for kind in routed if policy.action(kind) == "keep"):
+            raise ValueError(f"upstreams: {kept[0]} is not masked, so no request would be seen to hold it")
+        if merged := sorted(routed & {"PUBLIC_PERSON", "PUBLIC_ORG"} - self.types.keys()):
+            raise ValueError(f"upstreams: {merged[0]} counts as a type of its own only if it is listed under types")
+        for kind in (self.types.keys() | routed) - KINDS.keys() - self.terms.keys() - self.patterns.keys():
             if hint := _did_you_mean(kind, list(KINDS), 0.75):
                 raise ValueError(f"types: there is no type {kind}{hint}")
         return self
@@ -142,7 +165,7 @@ def _check_variables() -> None:
 
 def _explain(error: Any) -> str:
     name = ".".join(map(str, error["loc"]))
-    if error["type"] == "extra_forbidden":
+    if error["type"] == "extra_forbidden" and len(error["loc"]) == 1:
         return f"There is no setting named '{name}'{_did_you_mean(name, list(Settings.model_fields), 0.6)}"
     return f"Bad setting {name}".strip() + ": " + str(error["msg"]).removeprefix("Value error, ")
 

@@ -1,6 +1,6 @@
 """A streamed reply: the upstream's bytes in, the client's bytes out. No I/O."""
 
-from nymgate.app.events import ServerSentEvents, loads
+from nymgate.app.events import Framing, loads
 from nymgate.app.failure import Failure
 from nymgate.app.formats.base import Json, WireFormat
 from nymgate.app.reply import Reply
@@ -10,12 +10,16 @@ CUT = Failure(502, "upstream_cut", "The upstream closed the stream before the re
 
 
 class Stream:
-    def __init__(self, wire: WireFormat, reply: Reply) -> None:
+    def __init__(self, wire: WireFormat, reply: Reply, framing: Framing, seen_up_to: int = -1) -> None:
+        """A client that resumes a numbered stream has the events up to `seen_up_to`, which are left out."""
         self._wire = wire
         self._reply = reply
-        self._framing = ServerSentEvents()
+        self._framing = framing
+        self._seen_up_to = seen_up_to
+        self._next_number = 0
         self._is_complete = False
         self._goodbye = b""
+        """A client may send its next turn as soon as it reads this, so it waits until the reply is remembered."""
 
     @property
     def is_over(self) -> bool:
@@ -32,20 +36,32 @@ class Stream:
         output += self._encode(self._reply.flush())
         if self._goodbye or (self._is_complete and not failure):
             return output + self._goodbye
-        return output + self._encode([self._wire.error(failure or CUT)])
+        return output + self._encode([self._wire.stream_error(failure or CUT)])
 
     def _relay(self, frame: bytes) -> bytes:
         data = self._framing.data(frame)
         if data == _DONE:
-            # A client may send its next turn as soon as it reads this, so it waits until the reply is remembered.
-            self._goodbye = self._framing.unchanged(frame)
+            self._goodbye += self._framing.unchanged(frame)
             return self._encode(self._reply.flush())
         if not data or (event := loads(data)) is None:
             return self._framing.unchanged(frame)
         ahead, changed = self._reply.restore(event)
         self._is_complete = self._is_complete or self._wire.is_last(event)
-        output = self._framing.encode(event, frame) if changed else self._framing.unchanged(frame)
-        return self._encode(ahead) + output if ahead else output
+        held_text = self._encode(ahead)
+        output = self._write(event, frame, changed)
+        if self._wire.is_goodbye(event):
+            self._goodbye += output
+            return held_text
+        return held_text + output
 
     def _encode(self, events: list[Json]) -> bytes:
-        return b"".join(map(self._framing.encode, events))
+        return b"".join([self._write(event, b"", changed=True) for event in events])
+
+    def _write(self, event: Json, frame: bytes, changed: bool) -> bytes:
+        """An event of our own takes the next number, and moves the upstream's later ones along."""
+        if (counter := self._wire.counter) and isinstance(given := event.get(counter), int):
+            number = event[counter] = max(given, self._next_number) if frame else self._next_number
+            self._next_number, changed = number + 1, changed or number != given
+            if number <= self._seen_up_to:
+                return b""
+        return self._framing.encode(event, frame) if changed else self._framing.unchanged(frame)

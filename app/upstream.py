@@ -5,6 +5,7 @@ import ssl
 import urllib.request
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
+from urllib.parse import quote
 
 import httpx
 
@@ -12,8 +13,18 @@ from nymgate.app.failure import Failure
 from nymgate.app.settings import OLLAMA, SettingError, Settings
 
 CREDENTIAL_HEADERS = ("authorization", "api-key", "x-api-key")
-_REQUEST_HEADERS = (*CREDENTIAL_HEADERS, "accept", "openai-organization", "openai-project", "openai-beta")
-_QUERY_PARAMETERS = frozenset({"api-version"})
+_ACCOUNT_HEADERS = (*CREDENTIAL_HEADERS, "openai-organization", "openai-project", "chatgpt-account-id")
+_PROTOCOL_HEADERS = ("accept", "openai-beta", "anthropic-version", "anthropic-beta")
+# Providers keep a prompt cache by these. Only a random id is forwarded: a name could say who the user is.
+_SESSION_HEADERS = ("x-claude-code-session-id", "session-id", "session_id", "thread-id")
+_UUID = re.compile(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_QUERY_PARAMETER = re.compile(
+    r"api-version=[\w.-]+|(?:beta|stream|include_obfuscation)=(?:true|false)|limit=\d{1,4}|order=(?:asc|desc)"
+    r"|include(?:\[\])?=[a-z_.]+|(?:after|before)(?:_id)?=[\w.:-]+",
+    re.ASCII,
+)
+_AZURE_HOST = re.compile(r".*\.(?:azure\.(?:com|us|cn)|azure-api\.net)")
+_AZURE_PREFIX = re.compile(r"\A/openai(?:/v1|/deployments/[^/]+)?")
 # These describe the hop to the upstream, or would act on the proxy's own origin.
 _NOT_RELAYED = re.compile(
     rb"(?i)connection|keep-alive|transfer-encoding|content-length|content-encoding|date|server|set-cookie|alt-svc"
@@ -29,11 +40,15 @@ class Upstream:
     A bare transport also follows no redirect, and keeps no cookie from one caller for the next.
     """
 
-    def __init__(self, settings: Settings) -> None:
-        self._url = httpx.URL(settings.upstream)
+    def __init__(self, settings: Settings, name: str = "") -> None:
+        """One of `settings.upstreams`, or with no name the default one, which alone gets what names the client."""
+        named = settings.upstreams[name] if name else None
+        self._url = httpx.URL(named.url if named else settings.upstream)
         self._is_ollama = self._url.port == httpx.URL(OLLAMA).port
-        self._key = settings.upstream_key
-        self._headers = {*_REQUEST_HEADERS, *map(str.lower, settings.forward_headers)}
+        self._key = named.key if named else settings.upstream_key
+        self._headers = set(_PROTOCOL_HEADERS)
+        if not named:
+            self._headers.update(_ACCOUNT_HEADERS, map(str.lower, settings.forward_headers))
         self._seconds = settings.upstream_timeout
         self._proxy = settings.upstream_proxy or _system_proxy(self._url)
         self._tls = _tls_context(settings)
@@ -49,11 +64,13 @@ class Upstream:
         self, method: str, path: str, headers: Mapping[str, str], query: Iterable[tuple[str, str]], body: bytes
     ) -> AsyncIterator[httpx.Response]:
         """Send a request with only the listed headers and parameters. Leaving the block ends the call."""
+        listed = [pair for pair in query if _QUERY_PARAMETER.fullmatch("=".join(pair))]
         request = httpx.Request(
             method,
-            self._url.copy_with(path=self._url.path.rstrip("/") + path.removeprefix("/v1")),
-            params=[*self._url.params.multi_items(), *(pair for pair in query if pair[0] in _QUERY_PARAMETERS)] or None,
-            headers=self._outgoing(headers),
+            self._url.copy_with(path=quote(self._path(path), safe="/:@")),
+            params=[*self._url.params.multi_items(), *(pair for pair in listed if pair[0] not in self._url.params)]
+            or None,
+            headers=self._outgoing(path, headers),
             content=body,
             extensions={"timeout": httpx.Timeout(self._seconds, connect=_CONNECT_SECONDS).as_dict()},
         )
@@ -93,17 +110,41 @@ class Upstream:
         through = " through the HTTP proxy" if self._proxy else ""
         return f"The upstream {self.address} can't be reached{through}. If it is Ollama, start it with `ollama serve`."
 
-    def _outgoing(self, incoming: Mapping[str, str]) -> httpx.Headers:
+    def _path(self, path: str) -> str:
+        """Where the upstream serves what the client asked for at `path`."""
+        base = self._url.path.rstrip("/")
+        if {".", ".."} & set(path.split("/")):
+            raise Failure(404, "unknown_route", "A path may not have . or .. in it.")
+        if path.startswith(("/api/", "/v1/messages")):  # Ollama's and Anthropic's base URLs have no /v1
+            return base.removesuffix("/v1") + path
+        if path.startswith("/openai/") and ("/openai" in base or not base):
+            return base.partition("/openai")[0] + path
+        return base + _AZURE_PREFIX.sub("", path).removeprefix("/v1")
+
+    def _outgoing(self, path: str, incoming: Mapping[str, str]) -> httpx.Headers:
         headers = httpx.Headers(
-            [(name.encode(), value.encode("latin-1")) for name, value in incoming.items() if name in self._headers]
+            [
+                (name.encode(), value.encode("latin-1"))
+                for name, value in incoming.items()
+                if name in self._headers or (name in _SESSION_HEADERS and _UUID.fullmatch(value))
+            ]
         )
         if self._key:
             for name in CREDENTIAL_HEADERS:
                 headers.pop(name, None)
-            headers["authorization"] = f"Bearer {self._key.get_secret_value().strip()}"
+            headers.update(self._key_headers(path, self._key.get_secret_value().strip()))
         headers["content-type"] = incoming.get("content-type", "application/json")
         headers["user-agent"] = "nymgate"
         return headers
+
+    def _key_headers(self, path: str, key: str) -> dict[str, str]:
+        bearer = {"authorization": f"Bearer {key}"}
+        if self._url.host == "api.anthropic.com":
+            return {"x-api-key": key} if path.startswith(("/v1/messages", "/v1/models")) else bearer
+        if path.startswith("/v1/messages"):  # other servers of this format differ in which they read
+            return {"x-api-key": key, **bearer}
+        is_azure = _AZURE_HOST.fullmatch(self._url.host) or self._path(path).startswith("/openai/deployments/")
+        return {"api-key": key} if is_azure else bearer
 
 
 def relayed_headers(response: httpx.Response) -> list[tuple[bytes, bytes]]:

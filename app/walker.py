@@ -7,18 +7,21 @@ from typing import Any
 
 from nymgate.app.draft import Text
 from nymgate.app.failure import Failure, bad_request
-from nymgate.app.formats.base import Json, Layout
+from nymgate.app.formats.base import Json, Layout, dig
 
 MAX_DEPTH = 100
+PREAMBLE = -1
+"""The index of what comes before the first item of the history."""
 _LONG_NUMBER = 1_000_000
 _LONGEST_LABEL = 40
 _STEP = re.compile(r"[\w$.-]{1,64}", re.ASCII)
 _FIELD_NAME = re.compile(r"[a-z$_][a-zA-Z_]*\d?")
-_DATA_URL = re.compile(r"\s*data:[\w.+/-]*(?:;[\w=.-]+)*;base64,", re.IGNORECASE)
+DATA_URL = re.compile(r"\s*data:([\w.+/-]*)(?:;[\w=.-]+)*;base64,", re.IGNORECASE)
 _PROTOCOL_KEYS = frozenset(
     "role content name type text id index function arguments description parameters properties required items enum "
     "strict schema default title additionalProperties anyOf tool_calls tool_call_id reasoning reasoning_content "
-    "refusal input output input_schema cache_control include_usage json_schema call_id tool_use_id".split()
+    "refusal input output input_schema cache_control include_usage json_schema call_id tool_use_id "
+    "summary status thinking signature source is_error annotations encrypted_content".split()
 )
 
 Convert = Callable[[Text, int | None], str]
@@ -30,13 +33,30 @@ class Walker:
         self._layout = layout
         self._allow_media = allow_media
 
+    def texts(self, request: Json) -> tuple[list[tuple[int, Text]], list[Text]]:
+        """The texts of the history in order, each with the index of its item, and all others."""
+        history: list[tuple[int, Text]] = []
+        others: list[Text] = []
+
+        def collect(text: Text, item: int | None) -> str:
+            if item is None:
+                others.append(text)
+            else:
+                history.append((item, text))
+            return text.value
+
+        self.convert(request, collect)
+        return sorted(history, key=lambda entry: entry[0]), others
+
     def convert(self, request: Json, convert: Convert) -> Json:
         """A copy of the request with each text converted."""
         converted = {}
         for key, value in request.items():
             path = f"/{_step(key)}"
             name = key if _FIELD_NAME.fullmatch(key) else convert(Text(key), None)
-            if path not in self._layout.history:
+            if path in self._layout.preamble:
+                converted[name] = self._walk(value, path, key, _in_item(convert, PREAMBLE))
+            elif path not in self._layout.history:
                 converted[name] = self._walk(value, path, key, lambda text: convert(text, None))
             elif isinstance(value, list):
                 converted[name] = [
@@ -85,7 +105,8 @@ class Walker:
         return Text(value, key if is_labelled else "", path in layout.by_model, path in layout.identifiers, must_parse)
 
     def _is_allowed_media(self, value: object, path: str) -> bool:
-        if path not in self._layout.media and not (isinstance(value, str) and _DATA_URL.match(value)):
+        is_encoded = DATA_URL.match(value) if isinstance(value, str) else dig(value, "type") == "base64"
+        if path not in self._layout.media and not is_encoded:
             return False
         if not self._allow_media:
             raise Failure(

@@ -2,22 +2,35 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from nymgate.app.failure import Failure, bad_request
-from nymgate.app.formats.base import Channel, Json, Layout, Paths, Slot, objects, schema_keywords
+from nymgate.app.formats.base import (
+    Attachment,
+    Channel,
+    Json,
+    Layout,
+    Paths,
+    Slot,
+    WireFormat,
+    add_system_messages,
+    check_messages,
+    dig,
+    has_text,
+    objects,
+    schema_keywords,
+)
 
 _TEXTS = ("content", "refusal", "reasoning_content", "reasoning")
-_SAMPLING = (
+SAMPLING = (
     "temperature|top_p|top_k|min_p|n|seed|max_tokens|max_completion_tokens|top_logprobs|presence_penalty"
     "|frequency_penalty|repetition_penalty|reasoning_effort|verbosity|service_tier|tool_choice|function_call"
 )
 _CALL_TEXTS = {"function": "arguments", "custom": "input"}
 
 
-class Chat:
+class Chat(WireFormat):
     layout = Layout(
         history=Paths("messages"),
         structural=Paths(f"""
-            model|{_SAMPLING}  modalities/@  reasoning/effort|max_tokens  audio/voice|format
+            model|{SAMPLING}  modalities/@  reasoning/effort|max_tokens  audio/voice|format
             messages/*/role|tool_call_id  messages/@tool|@function/name  messages/*/function_call/name
             messages/*/content/*/type  messages/**/cache_control/type|ttl  messages/*/audio/id
             messages/*/tool_calls/*/id|type  messages/*/tool_calls/*/function|custom/name
@@ -48,32 +61,20 @@ class Chat:
     )
 
     def check(self, request: Json) -> None:
-        messages = request.get("messages")
-        if not isinstance(messages, list) or not messages:
-            raise bad_request("'messages' must be a list with at least one message.")
-        for index, message in enumerate(messages):
-            if not isinstance(message, dict) or not isinstance(message.get("role"), str):
-                raise bad_request(f"messages[{index}] must be an object with a 'role'.")
-            if not isinstance(message.get("content"), str | list | None):
-                raise bad_request(f"messages[{index}].content must be a string, a list of parts or null.")
-        if not isinstance(request.get("model", ""), str):
-            raise bad_request("'model' must be a string.")
+        check_messages(request)
+
+    def attachments(self, request: Json) -> Iterator[Attachment]:
+        for message in request["messages"]:
+            for part in objects(message.get("content")):
+                if part.get("type") == "file" and has_text(file := part.get("file", {}), "file_data"):
+                    name = str(file.get("filename") or "")
+                    yield Attachment(part, file["file_data"], name, "", lambda text: {"type": "text", "text": text})
 
     def add_notes(self, request: Json, notes: Mapping[int, str]) -> None:
-        messages = request["messages"]
-        for index in sorted(notes, reverse=True):
-            place = index
-            while place and messages[place]["role"] in ("tool", "function"):  # nothing may part a call from its result
-                place -= 1
-            first = messages[0]
-            if place <= 1 and first["role"] in ("system", "developer") and isinstance(first.get("content"), str):
-                first["content"] += f"\n\n{notes[index]}"
-            else:
-                messages.insert(place, {"role": "system", "content": notes[index]})
+        add_system_messages(request["messages"], notes)
 
     def reply_texts(self, request: Json, event: Json) -> Iterator[Slot]:
-        wanted = request.get("response_format")
-        is_json = isinstance(wanted, dict) and wanted.get("type") in ("json_object", "json_schema")
+        is_json = dig(request, "response_format", "type") in ("json_object", "json_schema")
         for choice in objects(event.get("choices")):
             if isinstance(delta := choice.get("delta"), dict):
                 yield from _slots(delta, choice.get("index") or 0, is_json)
@@ -100,18 +101,16 @@ class Chat:
     def is_last(self, event: Json) -> bool:
         return bool(self.closes(event))
 
-    def error(self, failure: Failure) -> Json:
-        kind = "invalid_request_error" if failure.status < 500 else "server_error"
-        return {"error": {"message": str(failure), "type": kind, "param": None, "code": failure.code}}
-
 
 def _slots(message: Json, choice: int, is_json: bool) -> Iterator[Slot]:
     for name, value in message.items():
         if name in _TEXTS and isinstance(value, str):
             yield Slot(message, name, (choice, name), is_json and name == "content")
         elif name == "content":  # Mistral sends a list of parts
-            yield from (Slot(part, "text", (choice, name), is_json) for part in objects(value) if _has(part, "text"))
-        elif name == "function_call" and _has(value, "arguments"):
+            yield from (
+                Slot(part, "text", (choice, name), is_json) for part in objects(value) if has_text(part, "text")
+            )
+        elif name == "function_call" and has_text(value, "arguments"):
             yield Slot(value, "arguments", (choice, name), is_json=True, is_arguments=True)
         elif name == "tool_calls":
             yield from _call_slots(objects(value), choice)
@@ -120,11 +119,7 @@ def _slots(message: Json, choice: int, is_json: bool) -> Iterator[Slot]:
 def _call_slots(calls: list[Json], choice: int) -> Iterator[Slot]:
     for call in calls:
         for kind, key in _CALL_TEXTS.items():
-            if _has(call.get(kind), key):
+            if has_text(call.get(kind), key):
                 # Gemini sends each call whole, with no index.
                 channel = (choice, "tool_calls", call["index"], kind) if isinstance(call.get("index"), int) else None
                 yield Slot(call[kind], key, channel, is_json=kind == "function", is_arguments=kind == "function")
-
-
-def _has(holder: object, key: str) -> bool:
-    return isinstance(holder, dict) and isinstance(holder.get(key), str)
