@@ -37,7 +37,8 @@ _ATTRIBUTES = _roles(
 _LABELS = {"Company": "company name"}
 # Copies of text in a form that can't be edited, and the folder that the file was saved in. Office does without them.
 _CACHES = tuple(
-    f"{{*}}{name}" for name in "fldData binData TitlesOfParts HeadingPairs HLinks DigSig absPath rPh mentions".split()
+    f"{{*}}{name}"
+    for name in "fldData binData TitlesOfParts HeadingPairs HLinks DigSig absPath rPh mentions pivotSource".split()
 )
 _BINARY_PROPERTIES = frozenset("blob oblob stream ostream storage ostorage vstream cf".split())
 _ENCODED_ATTRIBUTES = frozenset({"gfxdata", "equationxml"})

@@ -3,6 +3,8 @@
 import re
 from functools import partial
 
+from lxml import etree
+
 from nymgate.app.files.cells import Cells
 from nymgate.app.files.formulas import Formulas, as_name, is_external
 from nymgate.app.files.office import read_parts
@@ -35,6 +37,8 @@ def read(data: bytes, texts: Texts) -> Writer:
         root = package.xml[name]
         if name_of(root) == "worksheet":
             cells.read(titles.get(name, ""), root)
+        elif name_of(root) == "table":  # its query is left out, so it is a plain table now
+            etree.strip_attributes(root, "tableType", "connectionId", "queryTableFieldId", "uniqueName")
         if root is parts.get("sst"):
             taken.add(root)
         elif name_of(root) == "sst":

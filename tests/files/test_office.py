@@ -10,7 +10,7 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
 from nymgate.app.files import text_of
-from tests.files.samples import VALUES, contract, insert, run, saved, unzipped, word, workbook, zipped
+from tests.files.samples import RELATIONS, VALUES, contract, insert, run, saved, unzipped, word, workbook, zipped
 
 SAMPLES = [("docx", contract), ("xlsx", workbook)]
 
@@ -124,6 +124,18 @@ def test_cached_values_and_unused_strings(convert):
     masked = unzipped(convert("mask", zipped(parts), "xlsx"))
     assert left_in(zipped(masked)) == []
     assert re.findall(b"<f>(.*?)</f>", masked["xl/worksheets/sheet1.xml"]) == [b'A1&amp;""']
+
+
+def test_a_part_that_is_left_out_takes_its_references_along(convert):
+    parts = unzipped(saved(sheet_of(["x"])))
+    parts["xl/pivotCache/pivotCacheDefinition1.xml"] = '<pivotCacheDefinition refreshedBy="Tamsin Okoro"/>'
+    relation = f'Id="p" Type="{RELATIONS}/pivotCacheDefinition" Target="pivotCache/pivotCacheDefinition1.xml"'
+    insert(parts, "xl/_rels/workbook.xml.rels", "</Relationships>", f"<Relationship {relation}/>")
+    caches = f'<pivotCaches><pivotCache xmlns:r="{RELATIONS}" cacheId="1" r:id="p"/></pivotCaches>'
+    insert(parts, "xl/workbook.xml", "</workbook>", caches)
+    masked = convert("mask", zipped(parts), "xlsx")
+    assert b"pivotCache" not in b"".join(unzipped(masked).values())
+    assert values_of(masked) == [["x"]]
 
 
 def test_a_restored_cell_is_no_formula(convert):
