@@ -1,4 +1,4 @@
-"""From each word's probabilities to spans. Recall comes first: doubt between private and public is private."""
+"""From each word's probabilities to spans. A miss costs more than a needless mask, so the bar is low."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -30,8 +30,8 @@ FOUND = 0.25
 """A word is part of a value when all labels but NONE sum to this."""
 JOINED = 0.1
 """A word this likely goes with a value that it touches."""
-PRIVATE = 0.3
-"""A value is private when the private labels sum to this."""
+PRIVATE = 0.7
+"""A value is private when the private labels hold this share in any of its words. Training already leans that way."""
 
 _IS_PRIVATE = np.array([label not in {"NONE", "PUBLIC_PERSON", "PUBLIC_ORG", "LOCATION"} for label in LABELS])
 _IS_PUBLIC = ~_IS_PRIVATE & (np.arange(len(LABELS)) > 0)
@@ -53,8 +53,6 @@ def decode(text: str, guesses: Iterable[Guess]) -> Iterator[Span]:
     """The spans among `guesses`, which hold every word that reaches `JOINED`, in order."""
     for run in _runs(text, guesses):
         scores = np.array([guess.scores[:-1] for guess in run])
-        if scores[:, 0].min() > 1 - FOUND:
-            continue
         kind = _kind(scores[[text[guess.start].isalnum() for guess in run]])
         if kind and (span := _trim(text, run, kind)):
             yield span
@@ -78,11 +76,11 @@ def _begins(text: str, previous: Guess, guess: Guess) -> bool:
 
 
 def _kind(scores: NDArray[np.float32]) -> str | None:
+    scores = scores[scores[:, 0] <= 1 - FOUND]
     if not len(scores):
         return None
-    total = scores.sum(axis=0)
-    private = scores[:, _IS_PRIVATE].sum(axis=1).max() >= PRIVATE or total[_IS_PUBLIC].sum() < 0.1 * total[1:].sum()
-    return LABELS[(total * (_IS_PRIVATE if private else _IS_PUBLIC)).argmax()]
+    private = (scores[:, _IS_PRIVATE].sum(axis=1) / scores[:, 1:].sum(axis=1)).max() >= PRIVATE
+    return LABELS[(scores.sum(axis=0) * (_IS_PRIVATE if private else _IS_PUBLIC)).argmax()]
 
 
 def _trim(text: str, run: list[Guess], kind: str) -> Span | None:

@@ -15,7 +15,7 @@ WORD = regex.compile(
     r"""[\p{Latin}\p{Cyrillic}\d][\p{Latin}\p{Cyrillic}\d\p{M}]*+
     | [[\p{L}\p{M}]--[\p{Latin}\p{Cyrillic}]]++  # other scripts may touch a name without a space
     | \\[nrt](?![a-z])                            # an escape in a string literal is not part of the next word
-    | (\S)\1*+""",
+    | (\S)\1{0,255}""",
     regex.VERBOSE | regex.VERSION1,
 )
 PIECES = 5

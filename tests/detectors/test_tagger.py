@@ -106,7 +106,7 @@ def test_a_folder_without_a_model_is_named(tmp_path):
     [
         ("Rudd", {"PERSON": 0.15, "ORG": 0.14}, "‹PERSON:Rudd›"),  # no label wins alone, but their sum counts
         ("Rudd", {"PERSON": 0.12}, "Rudd"),
-        ("Newton", {"PERSON": 0.45, "PUBLIC_PERSON": 0.55}, "‹PERSON:Newton›"),
+        ("Newton", {"PERSON": 0.3, "PUBLIC_PERSON": 0.1}, "‹PERSON:Newton›"),
         ("Newton", {"PERSON": 0.05, "PUBLIC_PERSON": 0.9}, "‹PUBLIC_PERSON:Newton›"),
         ("(Ian Rudd's,", {"PERSON": 1}, "(‹PERSON:Ian Rudd›'s,"),
         ("Орехов Л.И.", {"PERSON": 1}, "‹PERSON:Орехов Л.И.›"),

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 
+from training.tagger.decoys import Decoys
 from training.tagger.inventor import Inventor, romanise
 from training.tagger.people import People
 from training.tagger.samples import Part, Sample, language_of, text_of
@@ -30,13 +31,12 @@ class Augmenter:
     def __init__(self, inventor: Inventor) -> None:
         self._invent = inventor
         self._people = People(inventor)
-        self._products = {name for language in ("en", "ru") for name in inventor.lists[f"{language} listed products"]}
-        # Words with one ending are mostly in one grammatical form, so they can stand in for each other.
+        self._decoys = Decoys(inventor)
+        # Russian names with one ending are mostly in one case.
         self._alike: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
         lists = inventor.lists
         famous = [form for forms in lists["ru famous"] for form in forms.split("|")]
         for sort, entries in {
-            "word": lists["en word"] + lists["ru word"],
             "F": famous + [form.split()[-1] for form in famous] + lists["ru F"],
             "W": lists["ru listed bodies"] + lists["ru W"],
             "L": [place.title() for place in lists["ru known place"]] + lists["ru L"],
@@ -51,8 +51,8 @@ class Augmenter:
             language, cited = language_of(text), bool(_CITATION.search(text))
             swaps = {part: self._swap(part, language, cited, cast) for part in dict.fromkeys(sample)}
             sample = [swaps[part] for part in sample]
-        if invent.chance(0.4):
-            sample = [(_WORD.sub(self._other_word, text) if codes in "-X" else text, codes) for text, codes in sample]
+        if invent.chance(0.7):
+            sample = [(self._decoys.swap(text) if codes in "-X" else text, codes) for text, codes in sample]
         if invent.chance(0.08):
             sample = [(_WORD.sub(self._typo, text), codes) for text, codes in sample]
         for probability, retype in _RETYPINGS:
@@ -67,11 +67,11 @@ class Augmenter:
             reshape = language == "en" and invent.chance(0.25 if " " in text else 0.08)
             new, codes = invent.person("en") if reshape else self._people.swap(text, cast), codes
             codes = "P" if new != text else codes
-        elif codes == "F" and invent.chance(0.5 if cited else 0.08):
+        elif codes == "F" and invent.chance(0.5 if cited else 0.04):
             # A stranger in a famous person's place is private, except in the name of a court case.
             new = self._people.swap(text, cast)
             codes = "F" if cited or new == text else "P"
-        elif codes in "FWL" and invent.chance(0.5):
+        elif codes in "FWL" and invent.chance(0.7):
             new = self._public(text, codes)
         elif codes in {"O", "OW"} and invent.chance(0.65 if codes == "O" else 0.2):
             new = self._organisation(text, language)
@@ -103,14 +103,6 @@ class Augmenter:
             return invent.pick(invent.one_of("en town", "en place", "en L"), 2)
         name = invent.pick(invent.one_of(f"en {code}", "en listed famous" if code == "F" else "en listed bodies"))
         return max(name.split()[-2:], key=len) if code == "F" and " " not in old else name
-
-    def _other_word(self, match: re.Match[str]) -> str:
-        word, invent = match[0], self._invent
-        if word in self._products:
-            return invent.pick(f"{language_of(word)} listed products")
-        if word.islower() and invent.chance(0.12) and (alike := self._alike.get(("word", word[-2:]))):
-            return alike[int(len(alike) * invent.rng.random() ** 2)]
-        return word
 
     def _typo(self, match: re.Match[str]) -> str:
         word, invent = match[0], self._invent

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -36,13 +37,16 @@ class Batch(NamedTuple):
     """[sample, word]: the first piece of each word."""
 
 
+@cache
+def _bits(codes: str) -> int:
+    return ANY if codes == "X" else sum(1 << CODES.index(code) for code in codes)
+
+
 def encode(sample: Sample, reader: Reader) -> NDArray[np.int32]:
     """Each word's row, followed by its allowed labels and whether it begins a value."""
     words = list(reader.read(text_of(sample)))
     owners = np.cumsum([len(text) for text, _ in sample]).searchsorted([word.start for word in words], "right")
-    allowed = np.array([ANY if codes == "X" else sum(1 << CODES.index(c) for c in codes) for _, codes in sample])[
-        owners
-    ]
+    allowed = np.array([_bits(codes) for _, codes in sample])[owners]
     begins = np.where(allowed & 1, _UNKNOWN, np.where(np.diff(owners, prepend=-1), _BEGINS, _CONTINUES))
     return np.column_stack([np.array([word.row for word in words], np.int32), allowed, begins]).astype(np.int32)
 
@@ -103,9 +107,11 @@ class Stream(torch.utils.data.IterableDataset[Batch]):
         start = min(max(0, rng.randint(-length // 2, len(words))), max(0, len(words) - length))
         words = words[start : start + length]
         words = words[np.count_nonzero(words[:, :PIECES], axis=1).cumsum() <= _MOST_PIECES]
+        if source == "plain":  # unlabelled, but a word that only the dictionary holds is hardly ever private there
+            words[(words[:, PIECES] == Listed.DICTIONARY) & (words[:, -2] == ANY), -2] = _bits("-FWL")
         # Real names are missing from the lexicon more often than the names that we draw from it.
         draws = noise.random(len(words))
-        words[(draws < 0.1) & (words[:, -2] == 1 << CODES.index("P")), PIECES] &= Listed.DICTIONARY.value
+        words[(draws < 0.1) & (words[:, -2] == _bits("P")), PIECES] &= Listed.DICTIONARY.value
         words[draws < 0.01, PIECES] = 0
         return np.asarray(words)
 

@@ -39,30 +39,47 @@ class Phase:
 
 
 TEACHING = Phase(
-    steps=1800,
+    steps=1600,
     batch_words=8000,
     rate=1.2e-4,
-    shares={"prompts": 0.52, "records": 0.08, "generated": 0.06, "labelled": 0.17, "russian": 0.12, "code": 0.05},
+    shares={
+        "prompts": 0.46,
+        "clean": 0.06,
+        "records": 0.08,
+        "generated": 0.06,
+        "labelled": 0.17,
+        "russian": 0.12,
+        "code": 0.05,
+    },
 )
 DISTILLING = Phase(
-    steps=12_000,
+    steps=9000,
     batch_words=24_000,
     rate=2e-3,
     shares={
-        "prompts": 0.38,
+        "prompts": 0.36,
+        "clean": 0.06,
         "records": 0.06,
         "generated": 0.05,
         "labelled": 0.16,
         "russian": 0.14,
         "code": 0.05,
-        "plain": 0.16,
+        "plain": 0.12,
     },
 )
 ALONE = Phase(
     steps=3600,
     batch_words=800,
     rate=1e-3,
-    shares={"prompts": 0.64, "records": 0.06, "generated": 0.04, "labelled": 0.13, "russian": 0.09, "code": 0.04},
+    shares={
+        "prompts": 0.58,
+        "clean": 0.06,
+        "records": 0.06,
+        "generated": 0.04,
+        "labelled": 0.13,
+        "russian": 0.09,
+        "code": 0.04,
+    },
 )
 
 
@@ -74,7 +91,8 @@ def fit(work: Path, seed: int, teaching: Phase = TEACHING, distilling: Phase = D
     inventor = Inventor(samples.load(work / "values.json.xz"), prompts, random.Random())
     corpora = samples.load(work / "corpora.json.xz") | samples.load(work / "generated.json.xz")
     sources = {name: [list(map(tuple, sample)) for sample in corpus] for name, corpus in corpora.items()}
-    stream = Stream(sources | {"prompts": prompts}, inventor, reader)
+    clean = [sample for sample in prompts if all(codes in "-FWL" for _, codes in sample)]
+    stream = Stream(sources | {"prompts": prompts, "clean": clean}, inventor, reader)
     stream.seed = seed
     gc.freeze()  # or each worker would scan, and so copy, all the corpora
     development = collate([encode(sample, reader)[:WINDOW] for sample in samples.prompts(development=True)])

@@ -12,6 +12,7 @@ _LATIN = "a b v g d e zh z i y k l m n o p r s t u f kh ts ch sh shch _ y _ e yu
 _ROMANISED = dict(zip("абвгдежзийклмнопрстуфхцчшщъыьэюяё", _LATIN, strict=True))
 _TO_LATIN = str.maketrans(_ROMANISED | {letter.upper(): latin.title() for letter, latin in _ROMANISED.items()})
 _TO_CYRILLIC = str.maketrans("abcdefghijklmnopqrstuvwxyz", "абкдефгхижклмнопкрстуввзиз")
+_INFLECTED = re.compile(r"(?:ed|ly|ing|[аеиоуыяю]т[ье]?|с[яь]|[аеиыя]л[аио]?|[аеоыя]м|[аыия]х|[ео]й|[ое]в|[еиоуыю])$")
 _MONTHS = {
     "en": "January February March April May June July August September October November December",
     "ru": "января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
@@ -46,6 +47,9 @@ class Inventor:
         for key in ("en given", "en surname", "ru surname m", "ru surname f"):
             names = self.lists[key][:25_000]
             self.lists[f"{key} wordlike"] = [name for name in names if name.split("|")[0].lower() in words]
+        for language in ("en", "ru"):
+            plain = self.lists[f"{language} word"][600:80_000]
+            self.lists[f"{language} noun"] = [word for word in plain if len(word) > 3 and not _INFLECTED.search(word)]
 
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability
@@ -64,6 +68,10 @@ class Inventor:
     def word(self, language: str, skew: float = 3) -> str:
         return self.pick(f"{language} word", skew)
 
+    def noun(self, language: str) -> str:
+        """A capitalised word that could be a name."""
+        return self.pick(f"{language} noun", 2).title()
+
     def blend(self, first: str, second: str) -> str:
         """A word that no list holds."""
         return first[: self.rng.randint(2, 5)] + second[len(second) // 2 :].lower()
@@ -71,7 +79,7 @@ class Inventor:
     def latin_name(self, role: str) -> str:
         """A given name or a surname."""
         draw = self.rng.random()
-        if draw < 0.07:
+        if draw < 0.05:
             return self.pick(f"en {role} wordlike", 1.5)
         if draw < 0.52:
             return self.pick(f"en {role}", 2.5)
@@ -97,7 +105,7 @@ class Inventor:
             name = cyrillise(self.pick(self.one_of(f"en {role}", f"en foreign {role}"), 2))
             declines = gender == "m" and name[-1] not in "аеиоуйь"
             return [name + end * declines for end in ("", "а", "у", "а", "ом", "е")]
-        if role == "surname" and self.chance(0.08):
+        if role == "surname" and self.chance(0.05):
             return self.pick(f"ru surname {gender} wordlike").split("|")
         forms = self.pick(f"ru {role} {gender}", 2 if role == "surname" else 5).split("|")
         if self.chance(0.1):
@@ -140,7 +148,7 @@ class Inventor:
     def brand(self, language: str) -> str:
         """The distinctive part of an organisation's name."""
         if language == "ru":
-            first, second, word = self.pick("ru root"), self.pick("ru root"), self.word("ru").title()
+            first, second, word = self.pick("ru root"), self.pick("ru root"), self.noun("ru")
             return self.one_of(
                 *(first + second.lower(), first + second, f"{first}-{second}", f"{word} {second}", f"{word}-{second}"),
                 *(
@@ -151,10 +159,10 @@ class Inventor:
                     self.blend(word, self.word("ru")),
                 ),
             )
-        word, surname = self.word("en").title(), self.pick("en surname", 2)
+        word, surname = self.noun("en"), self.pick("en surname", 2)
         return self.one_of(
             *(surname, surname, self.pick("en town"), word, word[:7] + self.word("en", 6), self.blend(word, surname)),
-            *(f"{surname} & {self.pick('en surname', 2)}", f"{word} {self.word('en').title()}"),
+            *(f"{surname} & {self.pick('en surname', 2)}", f"{word} {self.noun('en')}"),
             *(self.blend(word, self.word("en")), "".join(self.initial("en") for _ in range(3))),
         )
 
@@ -190,11 +198,11 @@ class Inventor:
 
     def _british_address(self) -> str:
         number, letter = self.rng.randint, partial(self.initial, "en")
-        name = self.one_of(self.pick("en surname", 2), self.word("en").title(), self.pick("en town"))
+        name = self.one_of(self.pick("en surname", 2), self.noun("en"), self.pick("en town"))
         postcode = f"{letter()}{self.maybe(0.7, letter())}{number(1, 29)} {number(1, 9)}{letter()}{letter()}"
         lines = [
             self.maybe(0.2, f"{self.pick('en flat')} {number(1, 40)}"),
-            self.maybe(0.15, f"{self.word('en').title()} {self.pick('en building')}"),
+            self.maybe(0.15, f"{self.noun('en')} {self.pick('en building')}"),
             f"{number(1, 200)}{self.maybe(0.1, 'a')} {name} {self.pick('en street')}",
             self.maybe(0.15, self.pick("en town")),
             self.maybe(0.7, self.pick("en town", 2)),
@@ -206,7 +214,7 @@ class Inventor:
         number, stem = self.rng.randint, self.pick("ru town").rstrip("аеиоыйья")
         name = self.one_of(
             *(self.russian_name("surname", "m")[1], self.pick("ru famous").split("|")[1], f"{stem}ская"),
-            *(f"{number(2, 70)} лет {self.word('ru').title()}", self.word("ru").title(), f"{stem}ная"),
+            *(f"{number(2, 70)} лет {self.noun('ru')}", self.noun("ru"), f"{stem}ная"),
         )
         street = self.pick("ru street")
         parts = [

@@ -104,7 +104,7 @@ class Records:
             name = invent.pick(f"{language} listed famous")
             return name if sort == "person" else name.split()[0 if sort == "given" else -1]
         if sort == "surname" and invent.chance(0.1):
-            return invent.word(language, 5).title()
+            return invent.noun(language)
         if sort == "person":
             return invent.person(language if invent.chance(0.95) else invent.one_of("en", "ru"))
         if language == "ru" or sort == "patronymic":
