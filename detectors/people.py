@@ -165,6 +165,8 @@ def _joined(new: Sequence[_Profile], known: Sequence[_Profile]) -> list[_Profile
 
 def _join(new: _Profile, known: _Profile) -> _Profile | None:
     """All that two profiles say together, if they can be one person and share a word."""
+    if new[1:] == known[1:]:
+        return new._replace(cost=new.cost + known.cost)
     surname = _surname_distance(new, known)
     if surname is None or (new.mark and known.mark and new.mark != known.mark):
         return None

@@ -33,11 +33,11 @@ _NAME_FIELD = re.compile(r"(?:\b(?:фио|ф\. ?и\. ?о\.?|имя|фамили�
 _GENITIVE = 1 << CASES.index("gen")
 _OBLIQUE = 1.0
 _NOT_THE_LIKELY_CASE = 2.5
-_AGAINST_A_VERB = 4.0
+_AGAINST_THE_GRAMMAR = 4.0
 _AGAINST_A_WORD = 8.0
 _CLOSE = 3.0
 _UNFAMILIAR = 2.3  # a best reading that costs this much a word is a guess
-_SURE = 2.0
+_SURE = 2.4
 _MOST_COMPARED = 12
 
 
@@ -82,14 +82,16 @@ def weigh(mention: Mention) -> tuple[Name, ...]:
     is_field = _NAME_FIELD.search(fold(mention.before)) is not None
     previous = word_before(mention.before)
     relation = _gender_among(_RELATIONS, previous)
+    is_governed = mention.before[-2:-1].isalpha() and any("PREP" in e.grammemes for e in entries(previous)[:1])
     names = []
     for name in readings(mention.text):
         cost, is_nominative = name.cost, name.cases & 1
         cost += 0 if is_nominative else _AGAINST_A_WORD if is_field else _OBLIQUE
         cost += _AGAINST_A_WORD * (gender not in (None, name.gender))
-        cost += _AGAINST_A_VERB * (relation not in (None, name.gender) and not name.cases & _GENITIVE)
+        cost += _AGAINST_THE_GRAMMAR * (relation not in (None, name.gender) and not name.cases & _GENITIVE)
+        cost += _AGAINST_THE_GRAMMAR * (is_governed and name.cases == 1)
         if verb:  # after a noun or a preposition it may be another's: "жена Орехова пришла"
-            cost += _AGAINST_A_VERB * (verb != name.gender if is_nominative else not previous)
+            cost += _AGAINST_THE_GRAMMAR * (verb != name.gender if is_nominative else not previous)
         cost += _OBLIQUE * (previous in TITLES and not name.lemmas("surname"))
         names.append(name._replace(cost=cost))
     names.sort(key=_cost)

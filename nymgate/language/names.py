@@ -30,6 +30,7 @@ _SUFFIXES |= {word: word for word in "ii iii iv".split()} | dict.fromkeys("obe m
 _WORD = re.compile(r"[^\W\d_]+(?:(?:-|['’](?![sS]\b))[^\W\d_]+){0,3}")
 _LATIN_PATRONYMIC = re.compile(r"(?:[oe]vich|[oe]vna|ichna)\Z")
 _LATIN_SURNAME = re.compile(r"(?:(?P<f>[oe]va|skaya|[oe]vna)|[oe]v|sk[iy][iy])\Z")
+_LONGEST_CLIPPED = 3
 _MOST_WORDS = 8
 _WORTH_KEEPING = 9.0
 _MOST_READINGS = 16
@@ -120,6 +121,13 @@ def _words(text: str) -> Iterator[Word]:
             and (match[0].islower() or word in _CHILD_OF or 0 < index < len(matches) - 1)
         ):
             role = "particle"
+        elif (
+            index
+            and len(word) <= _LONGEST_CLIPPED
+            and is_cyrillic(word)
+            and text[match.end() : match.end() + 2] in (".", ". ")
+        ):
+            role = "particle"  # "Ник. Фёд." has no ending to change
         yield Word(*match.span(), role, (word,) * 6)
 
 

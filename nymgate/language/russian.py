@@ -25,7 +25,7 @@ _EITHER = r"ко|[ую]к|ян|янц|дзе|швили|ых|[кгхнш]их"
 # The cost of a nominative that the dictionary lacks, by its ending. The first that fits counts.
 _SHAPES: dict[tuple[Role, Gender], tuple[tuple[str, float], ...]] = {
     ("surname", "m"): (
-        (rf"{_UNSAYABLE}|{_OBLIQUE}|(?:{_SLAVIC})а|ая|[^сц]к?ую", 10),
+        (rf"{_UNSAYABLE}|{_OBLIQUE}|(?:{_SLAVIC})а|ая|ую|[ое]вна|ична", 10),
         (rf"{_SLAVIC}|[сц]кий|{_EITHER}", 0.7),
         (r"[сц]кой|ый|[ое]вич", 2),
         (r"[ое]го|[ое]му|[оеы]м|ы", 5.5),
@@ -36,7 +36,7 @@ _SHAPES: dict[tuple[Role, Gender], tuple[tuple[str, float], ...]] = {
     ("surname", "f"): (
         (rf"{_UNSAYABLE}|{_OBLIQUE}|[сц]к[ио]й|ый|ую|[ое]вна", 10),
         (rf"(?:{_SLAVIC})а|[сц]кая|{_EITHER}", 0.7),
-        (r"ая|яя|[ое]вич", 2.2),
+        (r"[ое]вич|(?:н|[ое]в)ая|яя", 2.2),
         (_SLAVIC, 6),
         (r"[ое]го|[ое]му|[оеы]м|ы|[ое]й", 5.8),
         (r"[ую]", 5),
@@ -44,7 +44,7 @@ _SHAPES: dict[tuple[Role, Gender], tuple[tuple[str, float], ...]] = {
         (r"", 3.3),
     ),
     ("given", "m"): (
-        (rf"{_UNSAYABLE}|{_OBLIQUE}|[ое]ва?|[сц]к(?:ий|ая|ой)|ич", 9),
+        (rf"{_UNSAYABLE}|{_OBLIQUE}|[ое]ва?|[сц]к(?:ий|ая|ой)|ич|[ое]вна", 9),
         (r"[ое]м|ы|ой|[ую]", 6),
         (r"[аяе]", 5.5),
         (r"[ио]", 4),
@@ -167,7 +167,7 @@ def _cost(word: str, lemma: Lemma, listed: Sequence[Entry]) -> float:
         fits = _OTHER_GENDER[lemma.gender] not in entry.grammemes or "ms-f" in entry.grammemes
         if _TAGS[lemma.role] in entry.grammemes:
             if fits:
-                return 0.2 if lemma.role == "surname" else 0
+                return 0.2 if lemma.role == "surname" else 0.1 * (word != nominative)
             # A surname in a consonant serves both sexes, whichever the dictionary has met.
             cost = 0.6 if lemma.role == "surname" and cost < 5 else cost
         elif lemma.role == "surname" and cost < 6 and not entry.grammemes & {"Name", "Patr", "VERB", "INFN"}:

@@ -93,5 +93,6 @@ class Slips:
 
     def meant(self, word: str) -> list[str]:
         similar = (*self._similar.get(word[:3], ()), *self._similar.get(f"{word[0]}.{word[4:6]}", ()))
-        letters = set(word)
-        return [other for other in dict.fromkeys(similar) if len(letters ^ set(other)) <= 2 and slip(word, other)]
+        middle = len(word) // 2
+        start, end = word[:middle], word[middle + 1 :]  # one of them is spared too
+        return [it for it in dict.fromkeys(similar) if (it.startswith(start) or it.endswith(end)) and slip(word, it)]
