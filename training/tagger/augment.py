@@ -67,7 +67,7 @@ class Augmenter:
             reshape = language == "en" and invent.chance(0.25 if " " in text else 0.08)
             new, codes = invent.person("en") if reshape else self._people.swap(text, cast), codes
             codes = "P" if new != text else codes
-        elif codes == "F" and invent.chance(0.5 if cited else 0.04):
+        elif codes == "F" and invent.chance(0.5 if cited else 0.1):
             # A stranger in a famous person's place is private, except in the name of a court case.
             new = self._people.swap(text, cast)
             codes = "F" if cited or new == text else "P"
