@@ -26,6 +26,8 @@ _ODD_CHARACTER = re.compile(rf"[{_INVISIBLE}]++|[{_ODD}\U0001d400-\U0001d7ff]|[^
 _ANY_ODD = re.compile(rf"[{_INVISIBLE}{_ODD}\U0001d400-\U0001d7ff\u0300-\u036f]")
 _IS_INVISIBLE = re.compile(rf"[{_INVISIBLE}]").match
 
+_TERMINAL_COLOUR = re.compile(r"(?:\x1b|\\x1[bB]|\\033|\\e|\^\[)\[[0-9;]{0,20}[mK]")
+
 _JSON_TOKEN = re.compile(r'"(?P<string>(?:[^"\\]++|\\.)*+)"|-?[0-9][0-9.eE+-]*+')
 
 
@@ -70,6 +72,8 @@ class View:
             if not (any(sign in self.text for sign in "\\%&") and self._rewrite(_ANY_ESCAPE, _decode)):
                 break
         self._unescaped = len(self._rewrites)
+        if "[" in self.text:
+            self._rewrite(_TERMINAL_COLOUR, lambda _: "")
         if not self.text.isascii() and _ANY_ODD.search(self.text):
             self._rewrite(_ODD_CHARACTER, _plain)
 

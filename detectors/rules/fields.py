@@ -1,5 +1,6 @@
 """Hand the text after each label, and each cell under one, to the readers for its topic."""
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import chain
 
@@ -12,7 +13,7 @@ from nymgate.detectors.rules.organisations import read_organisation
 from nymgate.detectors.rules.page import Page
 from nymgate.detectors.rules.passwords import read_pin, read_secret
 from nymgate.detectors.rules.people import read_name
-from nymgate.detectors.rules.values import Field
+from nymgate.detectors.rules.values import PERSONAL_TOPICS, Field
 from nymgate.types import Span
 
 _REACH = 200
@@ -35,6 +36,8 @@ _READERS: dict[str, tuple[Callable[[Page, Field], Iterator[Span]], ...]] = {
     "impersonal": (),
 }
 """Every other topic is a number."""
+_NUMERIC_TOPICS = PERSONAL_TOPICS - {"PERSON", "EMAIL", "ADDRESS", "postcode"}
+_NUMERIC = re.compile(r"\d{5,}(?:[.,]0+)?|\d{1,3}(?:,\d{3}){2,}|\d[.,]\d{4,}E\+\d+")
 
 
 def find(page: Page) -> Iterator[Span]:
@@ -44,8 +47,14 @@ def find(page: Page) -> Iterator[Span]:
     for field in chain(tables.find_fields(page), inline):
         if field.start in secret:
             continue  # A long token has no bound, so reading it again for each label inside would be quadratic.
-        for read in _READERS.get(field.topic, (read_number,)):
+        for read in (*_READERS.get(field.topic, (read_number,)), _read_numeric_cell):
             for span in read(page, field):
                 if span.kind == "SECRET":
                     secret = range(span.start, span.end)
                 yield span
+
+
+def _read_numeric_cell(page: Page, field: Field) -> Iterator[Span]:
+    """What a spreadsheet makes of a personal number: a date's serial, thousands separators or an exponent."""
+    if field.is_cell and field.topic in _NUMERIC_TOPICS and _NUMERIC.fullmatch(page.text, field.start, field.end):
+        yield Span(field.start, field.end, field.topic, "column")

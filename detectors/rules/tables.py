@@ -72,10 +72,14 @@ def _header(page: Page, cells: list[Window]) -> list[Column]:
         return []
     titles = [page.text[start:end].rpartition(": ")[2] for start, end in cells]
     is_wrapped_list = page.text.startswith(",", cells[-1][0] - 1) and not titles[-1]
-    is_prose = any(len(title.split()) > 5 or _NOT_A_TITLE.search(title) for title in titles)
+    is_long = [len(title.split()) > 5 for title in titles]
+    is_prose = sum(is_long) * 3 > len(titles) or any(map(_NOT_A_TITLE.search, titles))
     if is_wrapped_list or is_prose or sum(map(bool, titles)) < 2:
         return []
-    columns = [_column(page, end - len(title), end) for title, (_, end) in zip(titles, cells, strict=True)]
+    columns = [
+        None if long else _column(page, end - len(title), end)
+        for title, long, (_, end) in zip(titles, is_long, cells, strict=True)
+    ]
     if not any(column and column[0] in PERSONAL_TOPICS for column in columns):
         return [None if column and column[0] == "name" else column for column in columns]
     return columns

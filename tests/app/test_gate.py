@@ -64,6 +64,12 @@ def test_masked_text_is_not_masked_again(gate):
         ("Anni\u00adka Thorvald", "[PERSON_1]"),
         ("GET /?to=a.thorvald%40example.org&x=1", "GET /?to=[EMAIL_1]&x=1"),
         ('log {"m": "hi\\nAnnika\\u0020Thorvald"}', 'log {"m": "hi\\n[PERSON_1]"}'),
+        ("\x1b[32mAnnika\x1b[1m Thorvald\x1b[0m", "\x1b[32m[PERSON_1]\x1b[0m"),
+        ('dob,nhs number\n31118,"9,434,765,919"', 'dob,nhs number\n[DOB_1],"[NHS_1]"'),
+        (
+            "surname;dob;what they said when we last rang\nOake;1.2.80;ok",
+            "surname;dob;what they said when we last rang\n[PERSON_1];[DOB_1];ok",
+        ),
         ("<td>Annika&nbsp;Thorvald</td>", "<td>[PERSON_1]</td>"),
         (f"{CARD} or {CARD.replace(' ', '')}", "[CARD_1] or [CARD_1]"),
         ("+44 7700 900123 or 07700 900123", "[PHONE_1] or [PHONE_1]"),
