@@ -8,6 +8,7 @@ from nymgate.types import NymgateError
 
 log = logging.getLogger("nymgate")
 
+_UPGRADE_ADVICE = re.compile("Unsupported upgrade request|No supported WebSocket library")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -15,6 +16,8 @@ def configure(level: str) -> None:
     """Only nymgate's own logger follows `level`: libraries log headers and bodies when debugging."""
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s", datefmt="%H:%M:%S")
     log.setLevel(level.upper())
+    # uvicorn advises installing a library whenever a client tries a WebSocket, which is refused on purpose.
+    logging.getLogger("uvicorn.error").addFilter(lambda record: not _UPGRADE_ADVICE.match(str(record.msg)))
 
 
 def log_failure(error: BaseException) -> None:

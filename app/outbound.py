@@ -77,6 +77,8 @@ class Preparer:
         wire, settings = inbound.wire, self._settings
         request = parse(inbound.body)
         wire.check(request)
+        if inbound.deployment:  # for an upstream that is not Azure
+            request.setdefault("model", inbound.deployment)
         read_attachments(wire, request, settings.allow_media)
         walker = Walker(wire.layout, settings.allow_media)
         history, others = walker.texts(request)
@@ -114,8 +116,8 @@ class Preparer:
     def _follow(self, parent: Parent, scope: Scope) -> Link:
         """Numbering afresh would give a second meaning to the placeholders in the upstream's history."""
         link = self._links.find(parent.id, scope.credential)
-        if link is None and parent.may_be_foreign:
-            return Link(Scope(scope.credential, parent.id), None)
+        if link is None and parent.if_unknown != "refuse":
+            return Link(Scope(scope.credential, parent.id) if parent.if_unknown == "start" else scope, None)
         if link is None or (link.upstream and link.upstream not in self._settings.upstreams):
             raise Failure(404, "previous_response_not_found", _UNKNOWN_ID)
         return link

@@ -137,7 +137,7 @@ class _Answer:
                 output = stream.feed(data)
                 if reply.stored_as and not is_linked and not stream.is_over:  # the client may leave and come back by it
                     is_linked = True
-                    await self._service.link(self._outbound, reply.stored_as)
+                    await self._service.link(self._outbound, frozenset(reply.stored_as))
                 if output:
                     await exchange.write(output)
                 if stream.is_over:

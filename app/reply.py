@@ -37,7 +37,7 @@ class Reply:
         """Each text as the client has it, and so as it will come back in the history."""
         self.restored = 0
         self.invented = 0
-        self.stored_as: str | None = None
+        self.stored_as: set[str] = set()
         self.signed: defaultdict[int, list[str]] = defaultdict(list)
         """The pieces of each signed block, as the model wrote them."""
         self._wire = wire
@@ -49,7 +49,7 @@ class Reply:
 
     def restore(self, event: Json) -> tuple[list[Json], bool]:
         """Restore `event` in place. Returns the events that must go ahead of it, and whether it changed."""
-        self.stored_as = self.stored_as or self._wire.stored_as(self._request, event)
+        self.stored_as.update(self._wire.stored_as(self._request, event))
         for block, piece in self._wire.signed_pieces(event):
             self.signed[block].append(piece)
         closing = list(self._wire.closes(event))

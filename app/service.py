@@ -3,7 +3,7 @@
 import asyncio
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -22,6 +22,7 @@ from nymgate.app.upstreams import Upstreams
 from nymgate.detectors.pipeline import Pipeline
 from nymgate.detectors.view import View
 from nymgate.restore.matcher import Matcher
+from nymgate.vault.store import Position
 
 T = TypeVar("T")
 
@@ -71,11 +72,8 @@ class Service:
         if reply.finished or reply.signed or reply.stored_as:
             await self._store(outbound, lambda: self._remember(outbound, reply))
 
-    async def link(self, outbound: Outbound, stored_id: str) -> None:
-        masked = outbound.masked
-        await self._store(
-            outbound, lambda: self._links.add(stored_id, masked.scope, masked.position, outbound.upstream)
-        )
+    async def link(self, outbound: Outbound, stored_as: frozenset[str]) -> None:
+        await self._store(outbound, lambda: self._link(outbound, stored_as, outbound.masked.position))
 
     async def _store(self, outbound: Outbound, work: Callable[[], None]) -> None:
         try:
@@ -89,8 +87,11 @@ class Service:
         seals = [(seal(outbound.lead_up, "".join(pieces)), ()) for pieces in reply.signed.values()]
         if position and (texts := [*reply.finished, *seals]):
             position = self.masker.remember(masked, texts)
-        if reply.stored_as:
-            self._links.add(reply.stored_as, masked.scope, position, outbound.upstream)
+        self._link(outbound, reply.stored_as, position)
+
+    def _link(self, outbound: Outbound, stored_as: Iterable[str], position: Position | None) -> None:
+        for stored_id in stored_as:
+            self._links.add(stored_id, outbound.masked.scope, position, outbound.upstream)
 
     async def close(self) -> None:
         await self.upstreams.close()

@@ -11,13 +11,13 @@ import httpx
 
 from nymgate.app.failure import Failure
 from nymgate.app.settings import OLLAMA, SettingError, Settings
+from nymgate.app.walker import UUID
 
 CREDENTIAL_HEADERS = ("authorization", "api-key", "x-api-key")
 _ACCOUNT_HEADERS = (*CREDENTIAL_HEADERS, "openai-organization", "openai-project", "chatgpt-account-id")
 _PROTOCOL_HEADERS = ("accept", "openai-beta", "anthropic-version", "anthropic-beta")
 # Providers keep a prompt cache by these. Only a random id is forwarded: a name could say who the user is.
 _SESSION_HEADERS = ("x-claude-code-session-id", "session-id", "session_id", "thread-id")
-_UUID = re.compile(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _QUERY_PARAMETER = re.compile(
     r"api-version=[\w.-]+|(?:beta|stream|include_obfuscation)=(?:true|false)|limit=\d{1,4}|order=(?:asc|desc)"
     r"|include(?:\[\])?=[a-z_.]+|(?:after|before)(?:_id)?=[\w.:-]+",
@@ -126,7 +126,7 @@ class Upstream:
             [
                 (name.encode(), value.encode("latin-1"))
                 for name, value in incoming.items()
-                if name in self._headers or (name in _SESSION_HEADERS and _UUID.fullmatch(value))
+                if name in self._headers or (name in _SESSION_HEADERS and UUID.fullmatch(value))
             ]
         )
         if self._key:

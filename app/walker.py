@@ -17,6 +17,7 @@ _LONGEST_LABEL = 40
 _STEP = re.compile(r"[\w$.-]{1,64}", re.ASCII)
 _FIELD_NAME = re.compile(r"[a-z$_][a-zA-Z_]*\d?")
 DATA_URL = re.compile(r"\s*data:([\w.+/-]*)(?:;[\w=.-]+)*;base64,", re.IGNORECASE)
+UUID = re.compile(r"(?i)\b([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\b")
 _PROTOCOL_KEYS = frozenset(
     "role content name type text id index function arguments description parameters properties required items enum "
     "strict schema default title additionalProperties anyOf tool_calls tool_call_id reasoning reasoning_content "
@@ -74,7 +75,7 @@ class Walker:
         if path in layout.opaque or self._is_allowed_media(value, path):
             return value
         if isinstance(value, str):
-            return convert(self._text(value, path, key))
+            return self._walk_string(value, path, key, convert)
         if isinstance(value, int | float):
             digits = str(value).removesuffix(".0")
             masked = convert(self._text(digits, path, key)) if abs(value) >= _LONG_NUMBER else digits
@@ -86,6 +87,13 @@ class Walker:
         if path in layout.arguments:
             return json.loads(convert(self._text(json.dumps(value, ensure_ascii=False), path, key)))
         return self._walk_object(value, path, convert)
+
+    def _walk_string(self, value: str, path: str, key: str, convert: Callable[[Text], str]) -> str:
+        if path not in self._layout.sessions:
+            return convert(self._text(value, path, key))
+        pieces = UUID.split(value)
+        pieces[::2] = [piece and convert(Text(piece)) for piece in pieces[::2]]
+        return "".join(pieces)
 
     def _walk_object(self, value: Json, path: str, convert: Callable[[Text], str]) -> Json:
         converted: Json = {}

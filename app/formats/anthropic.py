@@ -57,6 +57,7 @@ class Anthropic(WireFormat):
             messages/*/content/{_CALLS}/input  messages/*/content/@tool_result/content
             messages/*/content/@tool_result/content/@text/text
         """),
+        sessions=Paths("metadata/user_id"),
         by_model=Paths("messages/@assistant/**"),
     )
 
@@ -79,9 +80,9 @@ class Anthropic(WireFormat):
         previous = dig(request, "thread", "previous_message_id")
         return Parent(str(previous)) if previous else None
 
-    def stored_as(self, request: Json, event: Json) -> str | None:
+    def stored_as(self, request: Json, event: Json) -> Iterable[str]:
         message = event.get("message", event)
-        return message["id"] if request.get("thread") and has_text(message, "id") else None
+        return [message["id"]] if request.get("thread") and has_text(message, "id") else []
 
     def add_notes(self, request: Json, notes: Mapping[int, str]) -> None:
         """Not every model takes a system message between turns, so a later note is a block of its own in a turn."""

@@ -54,6 +54,8 @@ class Layout:
     """JSON that a program will read, as a string or as an object."""
     identifiers: Paths = NOWHERE
     """Strings that may not hold brackets."""
+    sessions: Paths = NOWHERE
+    """A client's own bookkeeping. Its UUIDs pass, since providers keep a prompt cache by them; the rest is masked."""
     by_model: Paths = NOWHERE
     """Texts that an earlier reply supplied."""
 
@@ -89,11 +91,11 @@ class Attachment(NamedTuple):
 
 
 class Parent(NamedTuple):
-    """Something that the upstream has stored, and that a request continues."""
+    """History that a request continues but doesn't spell out: the upstream has stored or encrypted it."""
 
     id: str
-    may_be_foreign: bool = False
-    """A client may choose this id itself, so one that is new to the vault starts a conversation."""
+    if_unknown: Literal["refuse", "start", "ignore"] = "refuse"
+    """What an id that is new to the vault leads to. With `start`, it names a new conversation."""
 
 
 class WireFormat:
@@ -116,9 +118,9 @@ class WireFormat:
     def parent(self, request: Json) -> Parent | None:
         return None
 
-    def stored_as(self, request: Json, event: Json) -> str | None:
-        """The id under which a later request may continue this reply, if this event tells it."""
-        return None
+    def stored_as(self, request: Json, event: Json) -> Iterable[str]:
+        """The ids in this event by which a later request may continue the reply."""
+        return ()
 
     def add_notes(self, request: Json, notes: Mapping[int, str]) -> None:
         """Tell the model each note ahead of the item of the history with that index."""

@@ -42,7 +42,7 @@ class Chat(WireFormat):
         prose=Paths(f"""
             messages/*/{"|".join(_TEXTS)}  messages/*/content/*/text|refusal  messages/*/tool_calls/*/custom/input
             tools|functions|response_format/**/description|title  tools|functions|response_format/**/required|enum/@
-            stop  stop/@  prompt_cache_key  prediction/**
+            stop  stop/@  prediction/**
         """),
         opaque=Paths("""
             logit_bias  messages/@assistant/reasoning_details|thinking_blocks
@@ -57,6 +57,7 @@ class Chat(WireFormat):
             messages/@tool|@function/content  messages/@tool/content/*/text
         """),
         identifiers=Paths("messages/*/name"),
+        sessions=Paths("prompt_cache_key"),
         by_model=Paths("messages/@assistant/**"),
     )
 

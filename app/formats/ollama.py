@@ -91,8 +91,8 @@ class OllamaGenerate(Ollama):
         """`context` is token ids, which can't be masked, so only those that an earlier reply gave are let through."""
         return Parent(str(request["context"])) if request.get("context") else None
 
-    def stored_as(self, request: Json, event: Json) -> str | None:
-        return str(event["context"]) if event.get("context") else None
+    def stored_as(self, request: Json, event: Json) -> Iterable[str]:
+        return [str(event["context"])] if event.get("context") else []
 
     def add_notes(self, request: Json, notes: Mapping[int, str]) -> None:
         if not (request.get("raw") or request.get("suffix")):  # these go to the model with no system prompt

@@ -23,7 +23,7 @@ from nymgate.app.formats.base import (
 from nymgate.app.formats.chat import SAMPLING
 
 _ITEMS = "input|items"
-_MODEL_ITEMS = "@assistant|@reasoning|@function_call|@custom_tool_call|@mcp_call|@code_interpreter_call"
+_CALLS = "@function_call|@custom_tool_call|@mcp_call|@code_interpreter_call"
 _IDS = "id|call_id|approval_request_id|file_id|container_id"
 _NAMES = "type|role|status|phase|name|namespace|server_label"
 _NOT_TEXT = frozenset(f"{_IDS}|{_NAMES}|item_id|encrypted_content|logprobs|result|signature".split("|"))
@@ -42,7 +42,7 @@ class Responses(WireFormat):
             previous_response_id|conversation  conversation/id  prompt/id|version  reasoning/effort|summary
             context_management/*/type|compact_threshold  prompt_cache_options/mode|ttl|comparison_response_id
             {_ITEMS}/*/{_IDS}|type|role|status|phase|namespace|server_label
-            {_ITEMS}/{_MODEL_ITEMS}|@mcp_approval_request|@function_call_output|@custom_tool_call_output/name
+            {_ITEMS}/{_CALLS}|@mcp_approval_request|@function_call_output|@custom_tool_call_output/name
             {_ITEMS}/*/content|output|summary/*/type|detail  {_ITEMS}/*/content/*/annotations/*/type|{_IDS}
             {_ITEMS}/*/action|operation/type
             tools/*/{_NAMES}|connector_id|container  tools/*/tools/*/type|name  tools/*/vector_store_ids|allowed_tools/@
@@ -51,7 +51,7 @@ class Responses(WireFormat):
             {schema_keywords("tools/**/parameters")}
         """),
         prose=Paths(f"""
-            input|instructions|prompt_cache_key  {_ITEMS}/*/content|input|code
+            input|instructions  {_ITEMS}/*/content|input|code
             {_ITEMS}/*/content|summary/*/text|refusal
             tools|text/**/description|title|definition  tools|text/**/required|enum/@
         """),
@@ -62,7 +62,8 @@ class Responses(WireFormat):
             prompt/variables/*/image_url|file_id|file_url|file_data  tools/*/input_image_mask
         """),
         arguments=Paths(f"{_ITEMS}/*/arguments|output  {_ITEMS}/*/output/*/text"),
-        by_model=Paths(f"{_ITEMS}/{_MODEL_ITEMS}/**"),
+        sessions=Paths("prompt_cache_key  client_metadata/*"),
+        by_model=Paths(f"{_ITEMS}/@assistant|@reasoning|{_CALLS}/**"),
     )
 
     def check(self, request: Json) -> None:
@@ -82,13 +83,17 @@ class Responses(WireFormat):
     def parent(self, request: Json) -> Parent | None:
         if previous := request.get("previous_response_id"):
             return Parent(previous)
-        name = dig(request, "conversation", "id") or request.get("conversation")
-        return Parent(str(name), may_be_foreign=True) if name else None
+        if name := dig(request, "conversation", "id") or request.get("conversation"):
+            return Parent(str(name), "start")
+        summaries = _summaries(request.get("input"))
+        return Parent(summaries[-1], "ignore") if summaries else None
 
-    def stored_as(self, request: Json, event: Json) -> str | None:
-        stored = event.get("response", event)
-        is_kept = request.get("store") is not False and dig(stored, "object") in ("response", "conversation")
-        return stored["id"] if is_kept and has_text(stored, "id") else None
+    def stored_as(self, request: Json, event: Json) -> Iterator[str]:
+        whole = event.get("response", event)
+        is_kept = request.get("store") is not False and dig(whole, "object") in ("response", "conversation")
+        if is_kept and has_text(whole, "id"):
+            yield whole["id"]
+        yield from _summaries(dig(whole, "output") or [event.get("item")])
 
     def add_notes(self, request: Json, notes: Mapping[int, str]) -> None:
         """Instructions are not stored with a conversation, so a stored one gets its notes there, each turn."""
@@ -148,6 +153,12 @@ class Conversations(Responses):
 
     def add_notes(self, request: Json, notes: Mapping[int, str]) -> None:
         """No model reads these items until a response is asked for."""
+
+
+def _summaries(items: object) -> list[str]:
+    """Compacted history, which holds placeholders where nobody but the upstream can read them."""
+    compacted = (item for item in objects(items) if item.get("type") in ("compaction", "compaction_summary"))
+    return [item["encrypted_content"] for item in compacted if has_text(item, "encrypted_content")]
 
 
 def _channel(event: Json) -> Channel:

@@ -7,6 +7,7 @@ from tests.app.formats import Responses
 from tests.rig import ANN, FIRM, MAIL, OTHER_MAIL, events_of, streamed, user
 
 WIRE = Responses()
+SESSION = "0b1c6c52-7f0e-4c3a-9d53-1f6f1f0a2b77"
 ENCRYPTED = "gAAAAB 4111111111111111 EMAIL_1"
 
 
@@ -96,3 +97,25 @@ def test_a_stored_conversation_is_one_vault_from_its_creation(proxy, upstream):
     assert WIRE.read(WIRE.ask(proxy, "Who?", conversation={"id": "conv_1"}))[0] == f"{MAIL} {OTHER_MAIL}"
     WIRE.ask(proxy, OTHER_MAIL, conversation="made elsewhere")
     assert WIRE.read(WIRE.ask(proxy, "Who?", conversation="made elsewhere"))[0] == f"{OTHER_MAIL} [EMAIL_2]"
+
+
+def test_codexs_session_ids_pass_but_not_the_text_beside_them(proxy, upstream):
+    def fields(mail):
+        turn = f'{{"session_id":"{SESSION}","user":"{mail}"}}'
+        return {"prompt_cache_key": SESSION, "client_metadata": {"session_id": SESSION, "turn": turn}}
+
+    upstream.script = WIRE.script("ok")
+    WIRE.ask(proxy, "hi", {"thread-id": SESSION}, **fields(MAIL))
+    assert upstream.seen[-1] == {"model": "m", "input": "hi", **fields("[EMAIL_1]")}
+    assert upstream.requests[-1].headers["thread-id"] == SESSION
+
+
+def test_a_compacted_history_keeps_the_placeholders_that_its_summary_holds(proxy, upstream):
+    summary = {"type": "compaction", "encrypted_content": ENCRYPTED}
+    upstream.script = lambda _: JSONResponse({"object": "response.compaction", "output": [user("[EMAIL_2]"), summary]})
+    output = proxy.post("/v1/responses/compact", json=WIRE.request([MAIL, "Yes?", OTHER_MAIL])).json()["output"]
+    assert output == [user(OTHER_MAIL), summary]
+    upstream.script = WIRE.script("[EMAIL_1]")
+    assert WIRE.read(WIRE.ask(proxy, "", input=[*output, user("Who was first?")]))[0] == MAIL
+    assert upstream.seen[-1]["input"][:2] == [user("[EMAIL_2]"), summary]
+    assert WIRE.ask(proxy, "", input=[summary | {"encrypted_content": "made elsewhere"}]).status_code == 200
