@@ -76,7 +76,7 @@ class KnownNames:
                 if end:
                     yield _with_initials(text, start, end)
                 start = token.start()
-            end = token.end() + (len(token[0]) == 1 and text.startswith(".", token.end()))
+            end = token.end() + (self._is_clipped(token) and text.startswith(".", token.end()))
         if end:
             yield _with_initials(text, start, end)
 
@@ -150,13 +150,21 @@ class KnownNames:
         for token in _TOKEN.finditer(text):
             word = fold(token[0])
             parts = hits.get(word) or ({word} if word in self._minor and _may_be_minor(token) else None)
-            if run and not (parts and _is_next(text, run[-1], token) and self._continues(seen, parts)):
+            if run and not (parts and self._is_next(run[-1], token) and self._continues(seen, parts)):
                 yield run
                 run, seen = [], []
             if parts:
                 run.append(token)
                 seen.append(parts)
         yield run
+
+    def _is_clipped(self, token: re.Match[str]) -> bool:
+        """A full stop after it belongs to the name."""
+        return fold(token[0]) in self._minor and fold(token[0]) not in self._parts
+
+    def _is_next(self, left: re.Match[str], right: re.Match[str]) -> bool:
+        gap = _WITHIN_A_NAME.fullmatch(left.string, left.end(), right.start())
+        return gap is not None and (not gap[0].startswith(". ") or self._is_clipped(left))
 
     def _continues(self, seen: list[set[str]], parts: set[str]) -> bool:
         is_new = len(seen) < _MOST_TOKENS and (parts not in seen or parts <= self._minor)
@@ -185,11 +193,6 @@ def _may_be_minor(token: re.Match[str]) -> bool:
     is_capital = token[0].isupper() and fold(token[0]) not in set("aiавикосуя")
     is_particle = len(token[0]) > 1 and (token[0].isupper() or fold(token[0]) in _BETWEEN_NAMES)
     return is_particle or following in (".", "_", "'", "’") or preceding == "_" or is_capital
-
-
-def _is_next(text: str, left: re.Match[str], right: re.Match[str]) -> bool:
-    gap = _WITHIN_A_NAME.fullmatch(text, left.end(), right.start())
-    return gap is not None and (not gap[0].startswith(". ") or len(left[0]) == 1)
 
 
 def _with_initials(text: str, start: int, end: int) -> Span:

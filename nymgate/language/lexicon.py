@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, Literal, NamedTuple
 
+from nymgate.language.government.words import morphology
 from nymgate.language.spelling import fold, is_cyrillic
 
 Gender = Literal["m", "f"]
@@ -32,23 +33,19 @@ class Entry(NamedTuple):
     share: float
 
 
-@cache
-def analyser() -> Any:
-    """pymorphy3 with its dictionary alone: its guesses at unknown words are what spoils names."""
-    from pymorphy3 import MorphAnalyzer, units
-
-    return MorphAnalyzer(units=[units.DictionaryAnalyzer()])
+def _parses(word: str) -> list[Any]:
+    """The dictionary's readings alone: pymorphy3's guesses at unknown words are what spoils names."""
+    return list(morphology().parse(word)) if is_cyrillic(word) and morphology().word_is_known(word) else []
 
 
 @lru_cache(maxsize=20_000)
 def entries(word: str) -> tuple[Entry, ...]:
-    parses = analyser().parse(word) if is_cyrillic(word) else ()
-    return tuple(Entry(fold(parse.normal_form), parse.tag.grammemes, parse.score) for parse in parses)
+    return tuple(Entry(fold(parse.normal_form), parse.tag.grammemes, parse.score) for parse in _parses(word))
 
 
 def case_forms(word: str) -> tuple[str, ...] | None:
     """A Russian noun or adjective of the dictionary in the six cases, in the number that it has."""
-    parses = [parse for parse in analyser().parse(word) if parse.tag.case] if is_cyrillic(word) else []
+    parses = [parse for parse in _parses(word) if parse.tag.case]
     if not parses:
         return None
     best = next((parse for parse in parses if parse.tag.case == "nomn" and parse.score > 0.2), parses[0])

@@ -95,7 +95,7 @@ def weigh(mention: Mention) -> tuple[Name, ...]:
         cost += _OBLIQUE * (previous in TITLES and not name.lemmas("surname"))
         names.append(name._replace(cost=cost))
     names.sort(key=_cost)
-    rivals = {name.cases for name in names if name.cost < names[0].cost + _CLOSE + _NOT_THE_LIKELY_CASE}
+    rivals = {name.cases for name in names if name.cost < names[0].cost + _CLOSE}
     if len(rivals) > 1 and not is_field and (mention.before + mention.after).strip(EDGE):
         likely = 1 << CASES.index(choose_case(mention.before, mention.after, True, None) or "nom")
         names = [name._replace(cost=name.cost + _NOT_THE_LIKELY_CASE * (not name.cases & likely)) for name in names]

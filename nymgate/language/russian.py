@@ -167,12 +167,19 @@ def _cost(word: str, lemma: Lemma, listed: Sequence[Entry]) -> float:
         fits = _OTHER_GENDER[lemma.gender] not in entry.grammemes or "ms-f" in entry.grammemes
         if _TAGS[lemma.role] in entry.grammemes:
             if fits:
-                return 0.2 if lemma.role == "surname" else 0.1 * (word != nominative)
+                return _listed_cost(word, lemma)
             # A surname in a consonant serves both sexes, whichever the dictionary has met.
             cost = 0.6 if lemma.role == "surname" and cost < 5 else cost
         elif lemma.role == "surname" and cost < 6 and not entry.grammemes & {"Name", "Patr", "VERB", "INFN"}:
             cost = min(cost, _COMMON_NOUN + 0.3 * (lemma.gender == "f"))
     return cost
+
+
+def _listed_cost(word: str, lemma: Lemma) -> float:
+    """Breaks ties within the dictionary: Нелли is itself, but Анне is more often a form of Анна."""
+    if lemma.role == "surname":
+        return 0.2
+    return 0.1 if word != lemma.forms[0] else 0.5 * word.endswith(("е", "у", "ы"))
 
 
 def _is_entry_of(word: str, lemma: Lemma, entry: Entry) -> bool:
