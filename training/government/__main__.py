@@ -10,10 +10,10 @@ from nymgate.language import government
 from training.government import corpora, harvest
 from training.government.examples import Example
 from training.government.fit import Table, export, fit
-from training.government.writing import Writer, trained_on
+from training.government.writing import Writer, lines
 
 _SEED = 5
-_PATTERN_FILLINGS = 130_000
+_PATTERN_FILLINGS = 110_000
 
 
 def gather(texts: Path, overlap: corpora.Overlap, random: Random) -> list[tuple[list[Example], int]]:
@@ -33,8 +33,8 @@ def gather(texts: Path, overlap: corpora.Overlap, random: Random) -> list[tuple[
 
 def write(random: Random) -> list[tuple[list[Example], int]]:
     writer = Writer(random)
-    sentences = [example for line in trained_on() * 12 for example in writer.examples(line, vary=True)]
-    return [(sentences, 2), ([example for _ in range(_PATTERN_FILLINGS) for example in writer.examples("$TEXT")], 1)]
+    sentences = [example for line in lines("sentences.txt") * 24 for example in writer.examples(line, vary=True)]
+    return [(sentences, 1), ([example for _ in range(_PATTERN_FILLINGS) for example in writer.examples("$TEXT")], 1)]
 
 
 def train(sources: list[tuple[list[Example], int]], vectors: Path, epochs: int, random: Random) -> None:
@@ -55,7 +55,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("texts", type=Path, help="the folder of outside texts and word vectors")
     parser.add_argument("--exclude", type=Path, nargs="*", default=[], help="evaluation sets (JSONL) to keep out")
-    parser.add_argument("--epochs", type=int, default=4)
+    parser.add_argument("--epochs", type=int, default=3)
     arguments = parser.parse_args()
     sources = gather(arguments.texts, corpora.Overlap(arguments.exclude), Random(_SEED)) + write(Random(_SEED))
     train(sources, arguments.texts / "navec.tar", arguments.epochs, Random(_SEED))

@@ -94,28 +94,42 @@ class Model(nn.Module):
         return lstm(inputs)[0][torch.arange(len(batch)), lengths - 1]
 
     def loss(self, batch: Tensor) -> Tensor:
-        """Minus the log of the chance given to the allowed cases, with all of the right side and with less of it."""
+        """Minus the log of the chance given to the allowed cases, now and then with the right side cut short."""
         table = self.table
         genders = table.genders[batch] * (torch.rand(len(batch)) > 0.1)
         left = self.read(self.left, table.left, batch, genders)
-        total = torch.zeros(())
-        for side, weight in ((table.right, 1), (table.early, 0.4)):
-            sides = torch.cat([left, self.read(self.right, side, batch, genders)], dim=1)
-            scores = self.output(self.hidden(_thin(sides)).relu()).log_softmax(dim=1)
-            total = total - weight * scores.masked_fill(~table.allowed[batch], -1e4).logsumexp(dim=1).mean()
-        return total
+        right = self.read(self.right, table.early if torch.rand(()) < 0.25 else table.right, batch, genders)
+        scores = self.output(self.hidden(_thin(torch.cat([left, right], dim=1))).relu()).log_softmax(dim=1)
+        return -scores.masked_fill(~table.allowed[batch], -1e4).logsumexp(dim=1).mean()
 
 
 def _thin(vectors: Tensor) -> Tensor:
-    return nn.functional.dropout(vectors, 0.15)
+    return nn.functional.dropout(vectors, 0.1)
+
+
+@torch.no_grad()
+def _muon_step(weight: Tensor, momentum: Tensor, rate: float) -> None:
+    """Muon needs far fewer steps than Adam. Torch's own works in bfloat16, which most CPUs only emulate."""
+    update = weight.grad.lerp(momentum.lerp_(weight.grad, 0.1), 0.9)
+    is_tall = len(update) > update.shape[1]
+    update = (update.T if is_tall else update) / (update.norm() + 1e-7)
+    for _ in range(5):
+        gram = update @ update.T
+        update = 3.4445 * update + (2.0315 * gram @ gram - 4.775 * gram) @ update
+    weight.mul_(1 - 0.05 * rate).sub_(update.T if is_tall else update, alpha=rate * 0.2 * max(weight.shape) ** 0.5)
+    weight.grad = None
 
 
 def fit(table: Table, repeats: list[int], epochs: int) -> Model:
     model = Model(table)
     pool = torch.arange(len(repeats)).repeat_interleave(torch.tensor(repeats))
+    inner = [weight for name, weight in model.named_parameters() if "weight_" in name or name == "hidden.weight"]
+    momenta = [torch.zeros_like(weight) for weight in inner]
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05, fused=True)
     steps = epochs * -(-len(pool) // _BATCH)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 6e-3, total_steps=steps, pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, 8e-3, total_steps=steps, pct_start=0.05, anneal_strategy="linear"
+    )
     for epoch in range(epochs):
         # Batches of one length waste no work on padding.
         batches = pool[(table.left[1][pool] + 3 * torch.rand(len(pool))).argsort()].split(_BATCH)
@@ -125,6 +139,8 @@ def fit(table: Table, repeats: list[int], epochs: int) -> Model:
             optimiser.zero_grad()
             loss.backward()
             nn.utils.clip_grad_norm_(model.parameters(), 1)
+            for weight, momentum in zip(inner, momenta, strict=True):
+                _muon_step(weight, momentum, schedule.get_last_lr()[0])
             optimiser.step()
             schedule.step()
             total += loss.item()

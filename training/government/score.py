@@ -12,7 +12,7 @@ from nymgate.language.government import choose_case
 from nymgate.language.mentions import gender_of
 from nymgate.types import EDGE
 from training.government.examples import CASES, reveals
-from training.government.writing import Writer, held_out
+from training.government.writing import Writer, lines
 
 _PEOPLE = {"m": "Глеб Орлов", "f": "Анна Орлова"}
 
@@ -24,16 +24,16 @@ class Row(NamedTuple):
     expected: str
 
 
-def written_rows(lines: list[str]) -> Iterator[Row]:
+def written_rows(sentences: list[str]) -> Iterator[Row]:
     writer = Writer(Random(0))
-    for line in lines:
+    for line in sentences:
         for before, after, gender, (case,) in writer.examples(line):
             name = names.readings(_PEOPLE[gender])[0]
             yield Row(before, after, name.text, name.inflect(names.CASES[CASES.index(case)]))
 
 
-def file_rows(lines: list[str]) -> Iterator[Row]:
-    for row in map(json.loads, lines):
+def file_rows(rows: list[str]) -> Iterator[Row]:
+    for row in map(json.loads, rows):
         yield Row(EDGE + row["before"], row["after"] + EDGE, row["nominative"], row["expected"])
 
 
@@ -59,10 +59,10 @@ def main() -> None:
     parser.add_argument("files", type=Path, nargs="*", help="rows of before, after, nominative and expected")
     parser.add_argument("--tune", action="store_true", help="score the even lines and show the misses")
     arguments = parser.parse_args()
-    report("held-out sentences", list(written_rows(held_out())), arguments.tune)
+    report("held-out sentences", list(written_rows(lines("held_out.txt"))), show=False)
     for path in arguments.files:
-        lines = path.read_text(encoding="utf-8").splitlines()[not arguments.tune :: 2]
-        report(path.name, list(file_rows(lines)), arguments.tune)
+        half = path.read_text(encoding="utf-8").splitlines()[not arguments.tune :: 2]
+        report(path.name, list(file_rows(half)), arguments.tune)
 
 
 if __name__ == "__main__":

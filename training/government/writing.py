@@ -33,14 +33,6 @@ def lines(name: str) -> list[str]:
     return [line for line in text.splitlines() if line and not line.startswith("//")]
 
 
-def trained_on() -> list[str]:
-    return [line for number, line in enumerate(lines("sentences.txt")) if number % 8]
-
-
-def held_out() -> list[str]:
-    return lines("sentences.txt")[::8]
-
-
 class Writer:
     def __init__(self, random: Random) -> None:
         self._random = random

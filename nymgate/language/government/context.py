@@ -4,7 +4,7 @@ import re
 
 from nymgate.types import EDGE
 
-MOST_BEFORE = 24
+MOST_BEFORE = 20
 MOST_AFTER = 7
 NAME = "<name>"
 """Closes both sides, which are each read towards the name."""
@@ -37,7 +37,7 @@ def tokens_before(before: str) -> list[str]:
 
 def tokens_after(after: str) -> list[str]:
     """What follows within the sentence, backwards. It starts with EDGE if the sentence has ended."""
-    tokens = []
+    tokens: list[str] = []
     for token in _tokens(after.replace(EDGE, "\n"))[:MOST_AFTER]:
         if token in {".", "!", "?", "\n", "|"}:
             return [EDGE, token, *reversed(tokens), NAME]
