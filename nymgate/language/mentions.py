@@ -82,16 +82,17 @@ def weigh(mention: Mention) -> tuple[Name, ...]:
     is_field = _NAME_FIELD.search(fold(mention.before)) is not None
     previous = word_before(mention.before)
     relation = _gender_among(_RELATIONS, previous)
-    is_governed = mention.before[-2:-1].isalpha() and any("PREP" in e.grammemes for e in entries(previous)[:1])
+    grammemes = {tag for entry in entries(previous)[:1] if mention.before[-2:-1].isalpha() for tag in entry.grammemes}
+    opens_a_clause = not previous or (previous not in ("и", "или") and bool(grammemes & {"CONJ", "ADVB", "PRCL"}))
     names = []
     for name in readings(mention.text):
         cost, is_nominative = name.cost, name.cases & 1
         cost += 0 if is_nominative else _AGAINST_A_WORD if is_field else _OBLIQUE
         cost += _AGAINST_A_WORD * (gender not in (None, name.gender))
         cost += _AGAINST_THE_GRAMMAR * (relation not in (None, name.gender) and not name.cases & _GENITIVE)
-        cost += _AGAINST_THE_GRAMMAR * (is_governed and name.cases == 1)
+        cost += _AGAINST_THE_GRAMMAR * ("PREP" in grammemes and name.cases == 1)
         if verb:  # after a noun or a preposition it may be another's: "жена Орехова пришла"
-            cost += _AGAINST_THE_GRAMMAR * (verb != name.gender if is_nominative else not previous)
+            cost += _AGAINST_THE_GRAMMAR * (verb != name.gender if is_nominative else opens_a_clause)
         cost += _OBLIQUE * (previous in TITLES and not name.lemmas("surname"))
         names.append(name._replace(cost=cost))
     names.sort(key=_cost)
