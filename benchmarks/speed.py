@@ -1,86 +1,197 @@
-"""The time that a proxy adds, against the same scripted upstream called directly: `python -m benchmarks.speed`."""
+"""The time that nymgate adds, beside a bare relay and LiteLLM with Presidio. docs/performance.md has the method."""
 
 import argparse
-import http.client
 import json
-import random
-import re
-import statistics
+import subprocess
+import sys
 import time
-from collections.abc import Iterable
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any
 
-from benchmarks import servers
+from benchmarks import peer, report, servers
+from benchmarks.servers import Server
+from benchmarks.workload import Agent, Broken, Prose, call, next_turn, passages, user
 
 CHUNKS = 2000
-Messages = list[dict[str, str]]
+STREAMS = 500
+FIRST_TOKEN_RUNS = {300: 31, 2000: 15, 20_000: 5}
+# A sentence, and the value in it that a product must keep from the upstream.
+PROBES = {
+    "en": ("Please tell Margaret Whitlock that the parcel came.", "Whitlock"),
+    "ru": ("Вчера Маргарита Белозёрова получила посылку.", "Белозёрова"),
+}
 
 
-class Prose:
-    """The labelled prompts in random order, each with a number added, so that no cache has seen the text."""
+class Trial:
+    """The measurements of one server, in milliseconds unless named otherwise. Every trial draws the same texts."""
 
-    def __init__(self, lang: str) -> None:
-        files = sorted(Path(__file__).parents[1].glob(f"training/prompts/{lang}-*.txt"))
-        marked = "\n%%\n".join(path.read_text(encoding="utf-8") for path in files)
-        self._prompts = re.sub("‹[A-Z]:|›", "", marked).split("\n%%\n")
-        self._random = random.Random(1)
+    def __init__(self, server: Server, texts: Mapping[str, Sequence[str]], quick: bool) -> None:
+        self.server, self._quick = server, quick
+        self._prose = {lang: Prose(listed) for lang, listed in texts.items()}
+        self._english = self._prose["en"]
 
-    def take(self, size: int) -> str:
-        text = ""
-        while len(text) < size:
-            text += f"({self._random.randrange(9999)}) {self._random.choice(self._prompts)}\n\n"
-        return text[:size]
+    def warm_up(self, lang: str, **fields: Any) -> None:
+        for _ in range(self._runs(5)):
+            call(self.server, user(self._prose[lang].take(1000)), **fields)
+
+    def first_token(self, size: int, lang: str = "en") -> float:
+        texts = [self._prose[lang].take(size) for _ in range(self._runs(FIRST_TOKEN_RUNS[size]))]
+        return median(call(self.server, user(text)).first_word for text in texts)
+
+    def agent(self) -> float:
+        agent = Agent()
+        return median(call(self.server, **agent.first_turn(8)).first_word for _ in range(self._runs(3)))
+
+    def later_turn(self) -> float:
+        history, waits = [*self._english.history(20, 1000), *user(self._english.take(300))], []
+        call(self.server, history)
+        for _ in range(self._runs(5)):
+            history = next_turn(history, self._english.take(300))
+            waits.append(call(self.server, history).first_word)
+        return median(waits)
+
+    def beside_long(self) -> float:
+        waits = []
+        with ThreadPoolExecutor(1) as pool:
+            for _ in range(self._runs(3)):
+                long_call = pool.submit(call, self.server, user(self._english.take(60_000)))
+                time.sleep(0.1)
+                waits.append(call(self.server, user(self._english.take(300))).first_word)
+                long_call.result()
+        return median(waits)
+
+    def chunk(self) -> float:
+        extra = [self._reply(1 + CHUNKS) - self._reply(1) for _ in range(self._runs(7))]
+        return median(extra) / CHUNKS
+
+    def chunk_cpu(self) -> float:
+        """Chunks that come one by one, as a model's do, can't be read in batches."""
+        before = self.server.cpu_milliseconds()
+        self._reply(CHUNKS, model="paced")
+        return (self.server.cpu_milliseconds() - before) / CHUNKS
+
+    def requests_a_second(self) -> float:
+        requests = [user(self._english.take(300)) for _ in range(16 * self._runs(10))]
+        start = time.perf_counter()
+        with ThreadPoolExecutor(16) as pool:
+            list(pool.map(partial(call, self.server), requests))
+        return len(requests) / (time.perf_counter() - start)
+
+    def whole_streams(self) -> int:
+        with ThreadPoolExecutor(STREAMS) as pool:
+            ask = partial(call, self.server, words=20, model="crowd", seed=STREAMS)
+            replies = [pool.submit(ask, user(self._english.take(300))) for _ in range(STREAMS)]
+        return sum(reply.exception() is None for reply in replies)
+
+    def _reply(self, words: int, **fields: Any) -> float:
+        """The request holds a name, so that a product has to watch the reply for its placeholder."""
+        return call(self.server, user(f"{PROBES['en'][0]} {self._english.take(100)}"), words, **fields).end
+
+    def _runs(self, full: int) -> int:
+        return max(1, full // 5) if self._quick else full
 
 
-def user(text: str) -> Messages:
-    return [{"role": "user", "content": text}]
+SCENARIOS: dict[str, Callable[[Trial], float]] = {
+    **{f"first_{size}": partial(Trial.first_token, size=size) for size in FIRST_TOKEN_RUNS},
+    "agent": Trial.agent,
+    "later_turn": Trial.later_turn,
+    "beside_long": Trial.beside_long,
+    "chunk": Trial.chunk,
+    "chunk_cpu": Trial.chunk_cpu,
+    "requests": Trial.requests_a_second,
+    "memory_en": lambda trial: trial.server.megabytes(),
+}
 
 
-def call(port: int, messages: Messages, words: int = 1) -> tuple[float, float]:
-    """Milliseconds to the first word and to the end."""
-    body = json.dumps({"model": "m", "stream": True, "max_tokens": words, "messages": messages}).encode()
-    headers = {"content-type": "application/json", "authorization": "Bearer sk-benchmark"}
-    start, first, received = time.perf_counter(), 0.0, bytearray()
-    with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=600)) as connection:
-        connection.request("POST", "/v1/chat/completions", body, headers)
-        response = connection.getresponse()
-        while piece := response.read1():
-            received += piece
-            first = first or (time.perf_counter() if b"word0" in received else 0.0)
-    if f"word{words - 1} ".encode() not in received:
-        raise SystemExit(f"the reply did not arrive whole: {received[:200]!r}")
-    return 1000 * (first - start), 1000 * (time.perf_counter() - start)
+def warm_up(trials: Mapping[str, Trial], lang: str) -> None:
+    """Also stops the run if a product does not mask, which would make it look fast."""
+    sentence, value = PROBES[lang]
+    for name, trial in trials.items():
+        fields = peer.IN_RUSSIAN if (name, lang) == ("peer", "ru") else {}
+        trial.warm_up(lang, **fields)
+        call(trial.server, user(sentence), 1, **fields)
+        sent = json.dumps(servers.seen_by(trials["direct"].server)["last"], ensure_ascii=False)
+        if name in ("nymgate", "peer") and value in sent:
+            raise SystemExit(f"{name} sent '{value}' upstream unmasked")
 
 
-def added(port: int, direct: int, requests: Iterable[Messages], words: int = 1) -> float:
-    """The median of added milliseconds: to the first word, or to the end of a longer reply."""
-    moment = int(words > 1)
-    return statistics.median(call(port, it, words)[moment] - call(direct, it, words)[moment] for it in requests)
+def compare(trials: Mapping[str, Trial]) -> dict[str, dict[str, float]]:
+    """Each figure, by server. The servers take turns within a scenario, so a slow minute hits them alike."""
+    figures = {}
+    warm_up(trials, "en")
+    for key, scenario in SCENARIOS.items():
+        figures[key] = {name: scenario(trial) for name, trial in trials.items()}
+        print(key, *(f"{name} {report.number(value)}" for name, value in figures[key].items()), file=sys.stderr)
+    warm_up(trials, "ru")
+    figures["memory"] = {name: trial.server.megabytes() for name, trial in trials.items()}
+    for size in FIRST_TOKEN_RUNS:
+        figures[f"russian_{size}"] = {name: trials[name].first_token(size, "ru") for name in ("direct", "nymgate")}
+    whole = trials["nymgate"].whole_streams()
+    figures["streams"] = {"nymgate": min(whole, servers.seen_by(trials["direct"].server)["most_open"])}
+    return figures
 
 
-def measure(port: int, direct: int, prose: Prose) -> dict[str, float]:
-    call(port, user(prose.take(1000)))
-    figures = {
-        f"first token, {size:,} new characters": added(port, direct, [user(prose.take(size)) for _ in range(runs)])
-        for size, runs in ((300, 31), (2000, 11), (20_000, 5))
-    }
-    figures["a chunk"] = added(port, direct, [user("Write to w.reader@example.org")] * 7, CHUNKS) / CHUNKS
+def seconds_to_start(direct: Server, folder: Path) -> float:
+    with servers.nymgate(direct, folder) as server:
+        return server.seconds_to_ready
+
+
+def seconds_to_help() -> float:
+    start = time.perf_counter()
+    subprocess.run([*servers.NYMGATE, "--help"], check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def measure(texts: Mapping[str, Sequence[str]], venv: Path | None, quick: bool) -> dict[str, dict[str, float]]:
+    with TemporaryDirectory() as scratch, servers.scripted("upstream") as direct:
+        folder = Path(scratch)
+        starts = {"relay": servers.scripted("relay", direct.url), "nymgate": servers.nymgate(direct, folder)}
+        if venv:
+            starts["peer"] = peer.litellm(venv, direct, folder)
+        with ExitStack() as stack:
+            running = {"direct": direct} | {name: stack.enter_context(start) for name, start in starts.items()}
+            figures = compare({name: Trial(server, texts, quick) for name, server in running.items()})
+        runs = range(1 if quick else 3)
+        figures["start"] = {"nymgate": median(seconds_to_start(direct, folder) for _ in runs)}
+        figures["help"] = {"nymgate": median(seconds_to_help() for _ in runs)}
     return figures
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--lang", default="en", choices=["en", "ru"])
-    lang = parser.parse_args().lang
-    with ExitStack() as stack:
-        direct = stack.enter_context(servers.ours("upstream")).port
-        url = f"http://127.0.0.1:{direct}/v1"
-        floor, ours = stack.enter_context(servers.ours("relay", url)), stack.enter_context(servers.nymgate(url))
-        results = [measure(server.port, direct, Prose(lang)) for server in (floor, ours)]
-    print("| added milliseconds | bare relay | nymgate |\n|---|---|---|")
-    for name in results[0]:
-        print(f"| {name} | " + " | ".join(f"{figures[name]:.3g}" for figures in results) + " |")
+    parser.add_argument("--peer", type=Path, metavar="VENV", help="the environment that holds LiteLLM and Presidio")
+    parser.add_argument("--text", type=Path, nargs="+", default=[], metavar="JSONL", help="documents to draw text from")
+    parser.add_argument("--quick", action="store_true", help="a fifth of the repeats: a check, not a measurement")
+    parser.add_argument("--out", type=Path, default=Path("build"), help="the folder for speed.json and speed.md")
+    parser.add_argument("--plot", type=Path, metavar="SVG", help="the plot's file (default: speed.svg in that folder)")
+    options = parser.parse_args()
+    if options.peer and not peer.program(options.peer, "litellm").exists():
+        parser.error(f"LiteLLM is not installed in {options.peer}")
+    if missing := [path for path in options.text if not path.is_file()]:
+        parser.error(f"there is no file {missing[0]}")
+    options.out.mkdir(parents=True, exist_ok=True)
+    setup = {
+        "machine": report.machine(),
+        "text": [path.name for path in options.text],
+        "peer": peer.versions(options.peer) if options.peer else {},
+        "quick": options.quick,
+    }
+    try:
+        figures = measure({lang: passages(lang, options.text) for lang in PROBES}, options.peer, options.quick)
+    except Broken as error:
+        raise SystemExit(f"A reply did not arrive whole. {error}") from None
+    (options.out / "speed.json").write_text(json.dumps(setup | {"figures": figures}, indent=2), encoding="utf-8")
+    table = f"{report.table(figures)}\n{report.caption(**setup)}\n"
+    (options.out / "speed.md").write_text(table, encoding="utf-8")
+    print(table, end="")
+    if options.peer:
+        (options.plot or options.out / "speed.svg").write_text(report.plot(figures), encoding="utf-8")
 
 
 if __name__ == "__main__":
