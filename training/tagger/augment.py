@@ -11,6 +11,7 @@ from training.tagger.samples import Part, Sample, language_of, text_of
 
 _WORD = re.compile(r"[^\W\d_]{4,}")
 _QUOTED = re.compile(r"(?<=[«\"“])[^«»\"“”]+(?=[»\"”])")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 _CITATION = re.compile(r" v\.? ")
 
 # How often each change is made to a whole sample, values and all.
@@ -45,7 +46,10 @@ class Augmenter:
                 self._alike[sort, entry[-2:]].append(entry)
 
     def vary(self, sample: Sample) -> Sample:
-        invent, text = self._invent, text_of(sample)
+        invent = self._invent
+        if invent.chance(0.15):
+            sample = self._one_sentence(sample)
+        text = text_of(sample)
         if invent.chance(0.9):
             cast: dict[str, list[str]] = {}
             language, cited = language_of(text), bool(_CITATION.search(text))
@@ -60,6 +64,16 @@ class Augmenter:
                 sample = [(retype(text), codes) for text, codes in sample]
         return sample
 
+    def _one_sentence(self, sample: Sample) -> Sample:
+        """A private person's full name with only the words around it, which is all that a short message has."""
+        names = [at for at, (text, codes) in enumerate(sample) if codes == "P" and " " in text and text.istitle()]
+        if not names:
+            return sample
+        at = self._invent.rng.choice(names)
+        before = [(_SENTENCE_END.split(text)[-1], "-") for text, codes in sample[max(0, at - 1) : at] if codes == "-"]
+        after = [(_SENTENCE_END.split(text)[0], "-") for text, codes in sample[at + 1 : at + 2] if codes == "-"]
+        return [part for part in (*before, sample[at], *after) if part[0]]
+
     def _swap(self, part: Part, language: str, cited: bool, cast: dict[str, list[str]]) -> Part:
         (text, codes), invent = part, self._invent
         new = text
@@ -70,6 +84,8 @@ class Augmenter:
         elif codes == "F" and invent.chance(0.5 if cited else 0.1):
             # A stranger in a famous person's place is private, except in the name of a court case.
             new = self._people.swap(text, cast)
+            if not cited and " " in text and invent.chance(0.4):  # so is a namesake with another first name
+                new = f"{new.split()[0]} {text.split()[-1]}"
             codes = "F" if cited or new == text else "P"
         elif codes in "FWL" and invent.chance(0.7):
             new = self._public(text, codes)

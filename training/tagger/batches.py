@@ -112,6 +112,7 @@ class Stream(torch.utils.data.IterableDataset[Batch]):
         # Real names are missing from the lexicon more often than the names that we draw from it.
         draws = noise.random(len(words))
         words[(draws < 0.1) & (words[:, -2] == _bits("P")), PIECES] &= Listed.DICTIONARY.value
+        words[(draws < 0.15) & (words[:, -2] == _bits("F")), PIECES] &= ~Listed.FAMOUS.value
         words[draws < 0.01, PIECES] = 0
         return np.asarray(words)
 
