@@ -16,6 +16,15 @@ max_body_mb: 32
 show: false
 # debug, info, warning or error. No level logs a value or a key.
 log_level: info
+# text, or json: one object a line, with the request's id.
+log_format: text
+# Serve HTTPS. The key may be in the certificate's file.
+# tls_cert_file: /etc/nymgate/tls.crt
+# tls_key_file: /etc/nymgate/tls.key
+# Requests at once, streams included. One more gets a quick 503.
+max_requests: 1000
+# Seconds that running streams get to finish after SIGTERM.
+shutdown_timeout: 60
 
 ## The upstream
 
@@ -59,6 +68,10 @@ gender_notes: true
 # vault_key_file: /run/secrets/nymgate-key
 # Or the key itself, best given as NYMGATE_VAULT_KEY: 64 hex digits, or a passphrase of 16 characters or more.
 # vault_key: a long random passphrase
+# Keep the vault on PostgreSQL instead, for replicas to share. It needs the postgres extra.
+# database_url: postgresql://nymgate:password@db.corp.example/nymgate
+# A conversation is deleted after this many days without a new turn. 0 keeps it for good.
+retention_days: 30
 
 ## Detection (see docs/detection.md)
 
@@ -81,3 +94,18 @@ detector_timeout: 30
 # Your own types as regular expressions. With a group named `value`, only that group is masked.
 # patterns:
 #   TICKET: 'HR-\d{6}'
+# Tools whose arguments stay masked, because they send them outside. * stands for any characters.
+# masked_tools: [web_search, "fetch_*"]
+
+## A team gateway (see docs/gateway.md)
+
+# Start on an address other than loopback although no key exists.
+allow_anonymous: false
+# The header by which a shared front end tells its users apart.
+# user_header: X-OpenWebUI-User-Id
+# One JSON line for each request, never with a value: a file, or - for stdout.
+# audit_log: /var/log/nymgate/audit.jsonl
+# For `nymgate keys create NAME --policy hr`. A policy may set profile, add to types, allow, terms, patterns and
+# masked_tools, and limit models and upstreams. The setting upstream is named default here.
+# policies:
+#   hr: {profile: strict, types: {CARD: block}, models: ["gpt-*"], upstreams: [default]}

@@ -1,4 +1,4 @@
-"""Builds the vault and the detectors that the settings ask for."""
+"""Builds the detectors that the settings ask for."""
 
 import hashlib
 from collections.abc import Mapping
@@ -6,7 +6,6 @@ from importlib.metadata import version
 from pathlib import Path
 
 import orjson
-import platformdirs
 
 from nymgate.app.settings import SettingError, Settings
 from nymgate.detectors import registry
@@ -15,27 +14,22 @@ from nymgate.detectors.phrases import Phrases
 from nymgate.detectors.pipeline import Pipeline
 from nymgate.detectors.policy import Policy
 from nymgate.types import Detector
-from nymgate.vault import key
-from nymgate.vault.sqlcipher import SqlCipherDatabase
-from nymgate.vault.store import Vault
 
 
-def open_vault(settings: Settings) -> Vault:
-    path = settings.data_dir / "vault.db"
-    if settings.vault_key:
-        secret = key.checked(settings.vault_key.get_secret_value(), "the setting vault_key")
-    else:
-        key_file = settings.vault_key_file or platformdirs.user_config_path("nymgate", False) / "vault.key"
-        secret = key.from_file(key_file, path)
-    return Vault(SqlCipherDatabase(path, secret))
+def build_pipelines(settings: Settings) -> dict[str | None, Pipeline]:
+    """One for each policy, and one for callers who have none. They share the loaded detectors."""
+    loaded = {name: registry.load(name, settings.detector_options.get(name, {})) for name in settings.detectors}
+    return {policy: _pipeline(settings.under(policy), loaded) for policy in (None, *settings.policies)}
 
 
 def build_pipeline(settings: Settings) -> Pipeline:
+    return build_pipelines(settings.model_copy(update={"policies": {}}))[None]
+
+
+def _pipeline(settings: Settings, loaded: Mapping[str, Detector]) -> Pipeline:
     terms = {kind: _read_terms(source) for kind, source in settings.terms.items()}
     # On equal spans the earlier detector names the type, so the team's own come first.
-    detectors: dict[str, Detector] = {"terms": _phrases(terms), "patterns": Patterns(settings.patterns)}
-    for name in settings.detectors:
-        detectors[name] = registry.load(name, settings.detector_options.get(name, {}))
+    detectors: dict[str, Detector] = {"terms": _phrases(terms), "patterns": Patterns(settings.patterns), **loaded}
     deciding = settings.model_dump(
         mode="json", include={"profile", "detectors", "detector_options", "types", "allow", "patterns"}
     )

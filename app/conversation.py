@@ -1,6 +1,5 @@
 """A conversation in memory: what it has masked so far, and how it masks what comes next. No I/O."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cache, partial
@@ -11,13 +10,13 @@ from nymgate.app.failure import Failure
 from nymgate.detectors.identity import Identities
 from nymgate.detectors.known import KnownValues
 from nymgate.detectors.pipeline import Pipeline
+from nymgate.language.mentions import fullness
 from nymgate.restore.matcher import Restored
 from nymgate.restore.spelling import Spellings, spellings
 from nymgate.types import KINDS, Entity, Mention, Placeholder, Span
 from nymgate.vault.records import Mark, Passage
 
 _OWN_TEXT = "TEXT"  # the type of a user's own words that spell a placeholder which is already issued
-_FULL_WORD = re.compile(r"[^\W\d_]{2,}")
 
 
 class Conversation:
@@ -156,7 +155,10 @@ class Conversation:
             for span in draft.new_spans()
             if pipeline.policy.action(span.kind) != "redact"
         ]
-        mentions.sort(key=lambda item: -len(_FULL_WORD.findall(item[2].text)))
+        mentions.sort(
+            key=lambda item: fullness(item[2]) if item[1].kind == "PERSON" else (len(item[2].text.split()),),
+            reverse=True,
+        )
         for digest, span, mention in mentions:
             keys[digest][span] = self._identities.key(span.kind, mention)
         return keys

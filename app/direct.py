@@ -19,10 +19,10 @@ async def mask(service: Service, _: WireFormat, exchange: Exchange, body: bytes)
         text, scope = _read(exchange, body)
         scope = scope._replace(name=scope.name or secrets.token_hex(16))
         marks = service.masker.mask(scope, pipeline, [Text(text)]).passages[Text(text)].marks
-        exchange.count = len(marks)
+        exchange.visit.masked.update(mark.placeholder.kind for mark in marks)
         return dumps({"text": render(text, marks), "conversation": scope.name})
 
-    await exchange.whole(200, [JSON_TYPE], await service.masking(work, len(body)))
+    await exchange.whole(200, [JSON_TYPE], await service.masking(work, len(body), exchange.visit.policy))
 
 
 async def restore(service: Service, _: WireFormat, exchange: Exchange, body: bytes) -> None:
@@ -36,7 +36,7 @@ async def restore(service: Service, _: WireFormat, exchange: Exchange, body: byt
         matcher = Matcher(masked.entities, masked.kinds)
         return dumps({"text": matcher.feed(text) + matcher.flush(), "conversation": scope.name})
 
-    await exchange.whole(200, [JSON_TYPE], await service.masking(work, len(body)))
+    await exchange.whole(200, [JSON_TYPE], await service.masking(work, len(body), exchange.visit.policy))
 
 
 def _read(exchange: Exchange, body: bytes) -> tuple[str, Scope]:

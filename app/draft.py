@@ -1,5 +1,6 @@
 """One text on its way to being masked: first its spans, then its marks."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
@@ -53,20 +54,24 @@ class Draft:
         self.spans = [*spans, *(Span(mark.start, mark.end, mark.placeholder.kind) for mark in marks)]
 
     def add(self, spans: Iterable[Span]) -> None:
-        """Take in more spans. A name part right beside a name joins it."""
-        settled = {(span.start, span.end) for span in self.spans}
-        joined: list[Span] = []
-        for span in merge([*self.spans, *spans]):
-            if (
-                joined
-                and joined[-1].kind == span.kind == "PERSON"
-                and self.text.value[joined[-1].end : span.start] in (" ", "-")
-                and not {(joined[-1].start, joined[-1].end), (span.start, span.end)} <= settled
-            ):
-                joined[-1] = replace(joined[-1], end=span.end)
-            else:
-                joined.append(span)
-        self.spans = joined
+        """Take in more spans. One that reaches into a value of another type stops short of it."""
+        self.spans = merge([*self.spans, *filter(None, map(self._clipped, spans))])
+
+    def _clipped(self, span: Span) -> Span | None:
+        start, end, text = span.start, span.end, self.text.value
+        if (first := self._around(start)) and first.kind != span.kind:
+            start = first.end
+            while start < end and not text[start].isalnum():
+                start += 1
+        if (last := self._around(end)) and last.kind != span.kind:
+            end = last.start
+            while start < end and not text[end - 1].isalnum():
+                end -= 1
+        return replace(span, start=start, end=end) if start < end else None
+
+    def _around(self, position: int) -> Span | None:
+        index = bisect_left(self.spans, position, key=lambda span: span.start) - 1
+        return self.spans[index] if index >= 0 and position < self.spans[index].end else None
 
     def new_spans(self) -> list[Span]:
         return [span for span in self.spans if (span.start, span.end) not in self._kept]

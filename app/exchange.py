@@ -9,6 +9,7 @@ from starlette.types import Send
 from nymgate.app.events import dumps
 from nymgate.app.failure import Failure
 from nymgate.app.formats.base import WireFormat
+from nymgate.app.visit import Visit
 
 MASKED_HEADER = "x-nymgate-masked"
 JSON_TYPE = (b"content-type", b"application/json")
@@ -18,8 +19,7 @@ Headers = list[tuple[bytes, bytes]]
 class Exchange:
     def __init__(self, request: Request, send: Send) -> None:
         self.request = request
-        self.count = 0
-        """Of the values that were masked."""
+        self.visit: Visit = request.scope["visit"]
         self._send = send
         self._started = self._ended = False
 
@@ -40,6 +40,7 @@ class Exchange:
     async def fail(self, wire: WireFormat, failure: Failure) -> None:
         if not self._started:  # otherwise the server cuts the connection, which no client takes for a whole reply
             await self.whole(failure.status, [JSON_TYPE], dumps(wire.error(failure)))
+        self.visit.outcome = failure.code
 
     async def whole(self, status: int, headers: Headers, body: bytes) -> None:
         await self.start(status, [*headers, (b"content-length", b"%d" % len(body))])
@@ -47,9 +48,11 @@ class Exchange:
 
     async def start(self, status: int, headers: Headers) -> None:
         self._started = True
-        headers = [*headers, (MASKED_HEADER.encode(), b"%d" % self.count)]
+        headers = [*headers, (MASKED_HEADER.encode(), b"%d" % self.visit.masked.total())]
         await self._send({"type": "http.response.start", "status": status, "headers": headers})
 
     async def write(self, data: bytes, last: bool = False) -> None:
         self._ended = last
+        if last:
+            self.visit.outcome = "ok" if (self.visit.status or 0) < 400 else "upstream_error"
         await self._send({"type": "http.response.body", "body": data, "more_body": not last})

@@ -6,8 +6,9 @@ from nymgate.vault.errors import VaultError
 
 
 class Failure(NymgateError):
-    def __init__(self, status: int, code: str, message: str) -> None:
+    def __init__(self, status: int, code: str, message: str, retry_after: int | None = None) -> None:
         super().__init__(message)
+        self.headers = {"retry-after": str(retry_after)} if retry_after else {}
         self.status = status
         self.code = code
 

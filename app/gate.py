@@ -4,11 +4,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from nymgate.app.assembly import build_pipeline, open_vault
+from nymgate.app.assembly import build_pipeline
 from nymgate.app.conversation import Conversation
 from nymgate.app.draft import Text, render
 from nymgate.app.masker import Masker, Scope
 from nymgate.app.settings import load_settings
+from nymgate.app.storage import open_vault
 from nymgate.detectors.pipeline import Pipeline
 from nymgate.detectors.view import View
 from nymgate.restore.matcher import Matcher

@@ -7,7 +7,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from nymgate.app.failure import Failure
-from nymgate.app.relay import error_response
+from nymgate.app.relay import refuse
 from nymgate.app.settings import Settings
 
 _FOREIGN_HOST = Failure(
@@ -28,7 +28,7 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         failure = self._refusal(Headers(scope=scope)) if scope["type"] == "http" else None
-        await (error_response(scope["path"], failure) if failure else self._app)(scope, receive, send)
+        await (refuse(scope, failure) if failure else self._app)(scope, receive, send)
 
     def _refusal(self, headers: Headers) -> Failure | None:
         host = headers.get("host", "localhost").lower()

@@ -7,6 +7,7 @@ import json
 import zlib
 
 import zstandard
+from starlette.datastructures import Headers
 from starlette.requests import Request
 
 from nymgate.app.failure import Failure, bad_request
@@ -25,12 +26,15 @@ _CONVERSATION_HEADERS = (
 )
 
 
-def scope_of(request: Request) -> Scope:
-    headers = request.headers
+def token_of(headers: Headers) -> str:
     credential = next(filter(None, map(headers.get, CREDENTIAL_HEADERS)), "")
     scheme, _, token = credential.partition(" ")
-    name = next(filter(None, map(headers.get, _CONVERSATION_HEADERS)), None)
-    return Scope(token.strip() if scheme.lower() == "bearer" else credential, name)
+    return token.strip() if scheme.lower() == "bearer" else credential
+
+
+def scope_of(request: Request) -> Scope:
+    name = next(filter(None, map(request.headers.get, _CONVERSATION_HEADERS)), None)
+    return Scope(request.scope["visit"].credential, name)
 
 
 async def read_body(request: Request, most_mb: float) -> bytes:

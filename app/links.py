@@ -9,6 +9,9 @@ from nymgate.vault.errors import Conflict
 from nymgate.vault.records import Passage
 from nymgate.vault.store import Position, Vault
 
+LINK = "\nlink"
+"""The name of a link's log, which listings leave out."""
+
 
 class Link(NamedTuple):
     scope: Scope
@@ -25,7 +28,7 @@ class Links:
     def add(self, stored_id: str, scope: Scope, position: Position | None, upstream: str) -> None:
         record = [Passage(orjson.dumps([scope.name, position and list(position), upstream]).decode(), ())]
         caller, anchor = self._anchor(scope.credential, stored_id)
-        self._vault.commit(caller, anchor, self._vault.locate([anchor]), record, may_branch=True)
+        self._vault.commit(caller, anchor, self._vault.locate([anchor]), record, may_branch=True, name=LINK)
 
     def find(self, stored_id: str, credential: str) -> Link | None:
         """None unless this caller was given the id, and its conversation is still in the vault."""
@@ -42,5 +45,5 @@ class Links:
         return Link(Scope(credential, name, None if name else target), upstream)
 
     def _anchor(self, credential: str, stored_id: str) -> tuple[str, str]:
-        caller = self._vault.digest("caller", credential)
+        caller = self._vault.caller(credential)
         return caller, self._vault.digest("link", caller, stored_id)

@@ -1,9 +1,12 @@
 """Logging that can't repeat what a user wrote."""
 
+import json
 import logging
 import re
 import traceback
+from datetime import UTC, datetime
 
+from nymgate.app.visit import request_id
 from nymgate.types import NymgateError
 
 log = logging.getLogger("nymgate")
@@ -12,9 +15,18 @@ _UPGRADE_ADVICE = re.compile("Unsupported upgrade request|No supported WebSocket
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def configure(level: str) -> None:
+class _JsonLines(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
+        entry = {"time": time, "level": record.levelname.lower(), "request_id": request_id.get()}
+        return json.dumps(entry | {"message": record.getMessage()})
+
+
+def configure(level: str, as_json: bool) -> None:
     """Only nymgate's own logger follows `level`: libraries log headers and bodies when debugging."""
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s", datefmt="%H:%M:%S")
+    handler = logging.StreamHandler()
+    handler.setFormatter(_JsonLines() if as_json else logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%X"))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
     log.setLevel(level.upper())
     # uvicorn advises installing a library whenever a client tries a WebSocket, which is refused on purpose.
     logging.getLogger("uvicorn.error").addFilter(lambda record: not _UPGRADE_ADVICE.match(str(record.msg)))

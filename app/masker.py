@@ -1,5 +1,6 @@
 """The masking step: finds a request's conversation, masks its texts, and commits before anything leaves."""
 
+import math
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -9,7 +10,7 @@ from itertools import accumulate
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 
 from nymgate.app.conversation import Conversation
 from nymgate.app.draft import Text
@@ -24,6 +25,7 @@ from nymgate.vault.store import Position, Vault
 _CACHED_SPANS = 100_000
 _CACHED_MARKS = 50_000
 _CONVERSATION_OVERHEAD = 20  # what an empty conversation weighs, in marks
+_CACHED_SECONDS = 600  # so a conversation that another process deletes leaves memory too
 _ATTEMPTS = 20
 
 
@@ -61,13 +63,15 @@ class Masker:
         self._lock = threading.Lock()
         self._turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
         self._spans: LRUCache[tuple[str, str], list[Span]] = LRUCache(_CACHED_SPANS, lambda spans: 1 + len(spans))
-        self._open: LRUCache[str, tuple[Position, Conversation]] = LRUCache(
-            _CACHED_MARKS, lambda entry: min(_CONVERSATION_OVERHEAD + entry[1].size, _CACHED_MARKS // 2)
+        self._open: TTLCache[str, tuple[Position, Conversation]] = TTLCache(
+            _CACHED_MARKS,
+            _CACHED_SECONDS,
+            getsizeof=lambda entry: min(_CONVERSATION_OVERHEAD + entry[1].size, _CACHED_MARKS // 2),
         )
 
     def mask(self, scope: Scope, pipeline: Pipeline, history: Sequence[Text], others: Sequence[Text] = ()) -> Masked:
         """Mask a request: its messages in order, and its other texts."""
-        caller = self.vault.digest("caller", scope.credential)
+        caller = self.vault.caller(scope.credential)
         digests = {text: self._digest(caller, text) for text in dict.fromkeys([*history, *others])}
         texts = {digest: text for text, digest in digests.items()}
         detect = partial(self._detect, pipeline, texts)
@@ -92,7 +96,7 @@ class Masker:
 
     def mask_apart(self, scope: Scope, pipeline: Pipeline, listed: Sequence[Text]) -> Masked:
         """Mask texts that belong to no conversation. Nothing is stored, so nothing can be restored."""
-        digest = partial(self._digest, self.vault.digest("caller", scope.credential))
+        digest = partial(self._digest, self.vault.caller(scope.credential))
         texts = {digest(text): text for text in listed}
         found = Conversation(digest).mask(texts, pipeline, partial(self._detect, pipeline, texts))
         passages = {texts[passage.digest]: passage for passage in found}
@@ -100,7 +104,7 @@ class Masker:
 
     def open(self, scope: Scope) -> Masked:
         """A named conversation as it stands, or the one that `scope.after` points into, to restore a text."""
-        anchor = self._named(self.vault.digest("caller", scope.credential), scope.name or "")
+        anchor = self._named(self.vault.caller(scope.credential), scope.name or "")
         with self._turn(scope, anchor):
             position = scope.after or self.vault.locate([anchor])
             return self._check_in(scope, anchor, position, self._check_out(scope, position), {}, [])
@@ -121,6 +125,10 @@ class Masker:
             self._check_in(masked.scope, masked.anchor, position, conversation, {}, [])
         return position
 
+    def drop_caches(self, only_idle: bool = False) -> None:
+        with self._lock:
+            self._open.expire(None if only_idle else math.inf)
+
     def _change(
         self,
         scope: Scope,
@@ -129,13 +137,15 @@ class Masker:
         change: Callable[[Conversation], list[Passage]],
     ) -> tuple[Position | None, Conversation, list[Passage]]:
         """Apply `change` and commit it, starting over if another process got to the conversation first."""
-        caller = self.vault.digest("caller", scope.credential)
+        caller = self.vault.caller(scope.credential)
         for _ in range(_ATTEMPTS):
             position = locate()
             try:
                 conversation = self._check_out(scope, position)
                 if passages := change(conversation):
-                    position = self.vault.commit(caller, anchor, position, passages, may_branch=scope.name is None)
+                    position = self.vault.commit(
+                        caller, anchor, position, passages, may_branch=scope.name is None, name=scope.name or ""
+                    )
             except Conflict:
                 continue
             return position, conversation, passages
@@ -143,7 +153,7 @@ class Masker:
 
     def _check_out(self, scope: Scope, position: Position | None) -> Conversation:
         """The conversation at `position`, for this thread alone until it is checked in."""
-        conversation = Conversation(partial(self._digest, self.vault.digest("caller", scope.credential)))
+        conversation = Conversation(partial(self._digest, self.vault.caller(scope.credential)))
         if position is None:
             return conversation
         have = 0
@@ -168,7 +178,7 @@ class Masker:
         if position:
             with self._lock:
                 self._open[position.conversation] = position, conversation
-        caller, met = self.vault.digest("caller", scope.credential), conversation.passages
+        caller, met = self.vault.caller(scope.credential), conversation.passages
         return Masked(scope, anchor, position, passages, fresh, *state, lambda text: self._digest(caller, text) in met)
 
     def _turn(self, scope: Scope, anchor: str) -> AbstractContextManager[object]:

@@ -18,7 +18,7 @@ from nymgate.app.notes import notes_for
 from nymgate.app.seals import check_seals
 from nymgate.app.settings import Settings
 from nymgate.app.standins import with_stand_ins
-from nymgate.app.upstreams import by_model, by_types
+from nymgate.app.upstreams import by_model, by_types, check_access
 from nymgate.app.walker import PREAMBLE, Walker
 from nymgate.detectors.pipeline import Pipeline
 
@@ -37,6 +37,7 @@ class Inbound:
     """What the path names."""
     deployment: str | None = None
     """Azure's name for the model, which is in the path too."""
+    policy: str | None = None
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,11 @@ class Preparer:
         if link and masked.entities and settings.instruction and not notes:  # the upstream's history has some
             notes = {0: settings.instruction}
         unsealed, lead_up = check_seals(wire, request, masked, texts, notes) if wire.signs else ([], "")
+        model = request.get("model")
         upstream = self._route(request, inbound, masked.kinds.union(counts), link)
+        if wire.memory != "stored":  # no model reads a stored conversation until a response is asked for
+            check_access(settings, inbound.policy, model, upstream)
+            check_access(settings, inbound.policy, inbound.deployment or model, upstream)
         return Outbound(wire, request, masked, upstream, notes, counts, unsealed, lead_up)
 
     def _mask(

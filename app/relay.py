@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from collections.abc import Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, suppress
 
@@ -17,13 +18,13 @@ from nymgate.app.formats.anthropic import Anthropic
 from nymgate.app.formats.base import WireFormat
 from nymgate.app.formats.ollama import Ollama
 from nymgate.app.intake import read_body, scope_of
-from nymgate.app.logs import log, log_failure
+from nymgate.app.logs import log_failure
 from nymgate.app.outbound import Inbound, Outbound
 from nymgate.app.reply import Reply
 from nymgate.app.service import Service
 from nymgate.app.stream import Stream
 from nymgate.app.upstream import Upstream, relayed_headers
-from nymgate.app.upstreams import by_model
+from nymgate.app.upstreams import DEFAULT, by_model, check_access
 
 Handler = Callable[[Service, WireFormat, Exchange, bytes], Coroutine[None, None, None]]
 
@@ -34,22 +35,29 @@ _WANTS_NOTES_FIRST = re.compile(
 )
 
 
-def error_response(path: str, failure: Failure) -> Response:
+def refuse(scope: Scope, failure: Failure) -> Response:
     """For a request that reached no adapter."""
+    if visit := scope.get("visit"):
+        visit.outcome = failure.code
+    path = scope["path"]
     wire = Ollama() if path.startswith("/api/") else Anthropic() if path.startswith("/v1/messages") else WireFormat()
-    return Response(dumps(wire.error(failure)), failure.status, {MASKED_HEADER: "0"}, "application/json")
+    return Response(
+        dumps(wire.error(failure)), failure.status, {MASKED_HEADER: "0", **failure.headers}, "application/json"
+    )
 
 
 class Endpoint:
     """The ASGI side of a handler: it reads the body, and gives any failure the format's shape."""
 
-    def __init__(self, service: Service, wire: WireFormat, handler: Handler) -> None:
+    def __init__(self, service: Service, wire: WireFormat, handler: Handler, route: str) -> None:
+        self._route = route
         self._service = service
         self._wire = wire
         self._handler = handler
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         exchange = Exchange(Request(scope, receive), send)
+        exchange.visit.route = self._route
         try:
             body = await read_body(exchange.request, self._service.settings.max_body_mb)
             body = body if exchange.request.method == "POST" else b""
@@ -63,8 +71,11 @@ class Endpoint:
 
 async def relay_masked(service: Service, wire: WireFormat, exchange: Exchange, body: bytes) -> None:
     request, named = exchange.request, exchange.request.path_params
-    outbound = await service.prepare(Inbound(wire, body, scope_of(request), named.get("id"), named.get("deployment")))
-    exchange.count = outbound.counts.total()
+    visit = exchange.visit
+    inbound = Inbound(wire, body, scope_of(request), named.get("id"), named.get("deployment"), visit.policy)
+    outbound = await service.prepare(inbound)
+    visit.masked, visit.upstream = outbound.counts, outbound.upstream or "default"
+    visit.added_seconds = time.perf_counter() - visit.started
     for notes_first in (False, True):
         upstream = service.upstreams[outbound.upstream]
         async with call(upstream, request, outbound.body(notes_first)) as response:
@@ -77,7 +88,10 @@ async def relay_masked(service: Service, wire: WireFormat, exchange: Exchange, b
 async def relay_unmasked(service: Service, _: WireFormat, exchange: Exchange, body: bytes) -> None:
     request = exchange.request
     model = request.path_params.get("model")
-    upstream = service.upstreams[by_model(service.settings, model)] if model else service.upstreams.default
+    name = by_model(service.settings, model) if model else DEFAULT
+    if model or body:  # what a body asks for is unread, so a key that is held to some models may not send one
+        check_access(service.settings, exchange.visit.policy, model, name)
+    upstream, exchange.visit.upstream = service.upstreams[name], name or "default"
     async with call(upstream, request, body, request.headers.get("content-type", "application/json")) as response:
         await exchange.start(response.status_code, relayed_headers(response))
         async for data in response.aiter_bytes():
@@ -98,19 +112,23 @@ class _Answer:
         self._exchange = exchange
         self._outbound = outbound
         self._response = response
-        self._reply = Reply(outbound.wire, outbound.request, outbound.masked)
+        self._reply = Reply(
+            outbound.wire, outbound.request, outbound.masked, service.settings.under(exchange.visit.policy).masked_tools
+        )
 
     async def deliver(self) -> None:
-        response, reply = self._response, self._reply
-        if response.is_success and (framing := framing_of(response.headers.get("content-type", ""))):
-            await self._stream(framing)
-        else:
-            await self._whole()
-        counts = self._exchange.count, reply.restored, reply.invented
-        log.info("HTTP %d: masked %d, restored %d, invented %d", response.status_code, *counts)
+        response, visit = self._response, self._exchange.visit
+        try:
+            if response.is_success and (framing := framing_of(response.headers.get("content-type", ""))):
+                failure = await self._stream(framing)
+            else:
+                failure = await self._whole()
+            visit.outcome = failure.code if failure else visit.outcome
+        finally:
+            visit.restored, visit.invented = self._reply.restored, self._reply.invented
 
-    async def _whole(self) -> None:
-        response = self._response
+    async def _whole(self) -> Failure | None:
+        response, failure = self._response, None
         body = await response.aread()
         status, headers = response.status_code, relayed_headers(response)
         is_list_of_errors = response.is_error and body.lstrip().startswith(b"[")
@@ -123,8 +141,9 @@ class _Answer:
             body = dumps(event) if changed else body
             await self._service.remember(self._outbound, self._reply)
         await self._exchange.whole(status, headers, body)
+        return failure
 
-    async def _stream(self, framing: Framing) -> None:
+    async def _stream(self, framing: Framing) -> Failure | None:
         response, exchange, reply = self._response, self._exchange, self._reply
         # Our numbers are not the upstream's, so a resumed stream is fetched from its start.
         resumed = exchange.request.query_params.get("starting_after", "")
@@ -152,6 +171,7 @@ class _Answer:
         await exchange.write(output, last=True)
         with suppress(TimeoutError, httpx.RequestError):  # a connection that is read to its end can be used again
             await asyncio.wait_for(anext(pieces, None), _DRAIN_SECONDS)
+        return stream.failure
 
 
 def _not_json(response: httpx.Response) -> Failure:

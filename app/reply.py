@@ -4,10 +4,11 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
 from typing import Any
 
 from nymgate.app.draft import Text
-from nymgate.app.formats.base import Channel, Json, Slot, WireFormat
+from nymgate.app.formats.base import Channel, Json, Slot, WireFormat, dig
 from nymgate.app.masker import Masked
 from nymgate.restore.matcher import Matcher, Restored
 from nymgate.types import Placeholder
@@ -18,8 +19,9 @@ _PLACEHOLDER = re.compile(r"\[([A-Z][A-Z_]{0,60})_([0-9]{1,7})\]")
 class _Running:
     """One text of the reply, from its first piece to its last."""
 
-    def __init__(self, masked: Masked, slot: Slot) -> None:
-        self.matcher = Matcher(masked.entities, masked.kinds, slot.is_json)
+    def __init__(self, masked: Masked, slot: Slot, stays_masked: bool) -> None:
+        self.matcher = Matcher({} if stays_masked else masked.entities, masked.kinds, slot.is_json)
+        self.stays_masked = stays_masked
         self.slot = slot
         self.written: list[str] = []
         self.pieces: list[str] = []
@@ -32,7 +34,7 @@ class _Running:
 
 
 class Reply:
-    def __init__(self, wire: WireFormat, request: Json, masked: Masked) -> None:
+    def __init__(self, wire: WireFormat, request: Json, masked: Masked, masked_tools: Sequence[str] = ()) -> None:
         self.finished: list[tuple[Text, Sequence[Restored]]] = []
         """Each text as the client has it, and so as it will come back in the history."""
         self.restored = 0
@@ -43,8 +45,10 @@ class Reply:
         self._wire = wire
         self._request = request
         self._masked = masked
+        self._masked_tools = masked_tools
+        self._tools: dict[Channel, object] = {}
         self._running: dict[Channel, _Running] = {}
-        self._done: dict[tuple[str, bool], str] = {}
+        self._done: dict[tuple[str, bool, bool], str] = {}
         """Some formats repeat a finished text several times. It is restored and counted once."""
 
     def restore(self, event: Json) -> tuple[list[Json], bool]:
@@ -52,6 +56,8 @@ class Reply:
         self.stored_as.update(self._wire.stored_as(self._request, event))
         for block, piece in self._wire.signed_pieces(event):
             self.signed[block].append(piece)
+        if self._masked_tools:
+            self._tools.update(call for call in self._wire.calls(event) if call[1])
         closing = list(self._wire.closes(event))
         slots = list(self._wire.reply_texts(self._request, event))
         changed = False
@@ -73,9 +79,16 @@ class Reply:
                 events.append(self._wire.carrier(channel, rest, running.latest))
         return events
 
+    def _stays_masked(self, slot: Slot) -> bool:
+        """A call whose tool is not known may be to any of those that are kept from the values."""
+        if slot.call is None or not self._masked_tools:
+            return False
+        name = dig(slot.holder, "name") or self._tools.get(slot.call)
+        return not isinstance(name, str) or any(fnmatchcase(name, pattern) for pattern in self._masked_tools)
+
     def _continue(self, slot: Slot, channel: Channel, event: Json, closing: Iterable[Channel]) -> str:
         if channel not in self._running:
-            self._running[channel] = _Running(self._masked, slot)
+            self._running[channel] = _Running(self._masked, slot, self._stays_masked(slot))
         self._running[channel].latest = event
         text = self._running[channel].feed(slot.holder[slot.key])
         return text + self._finish(self._running.pop(channel)) if _is_among(channel, closing) else text
@@ -83,15 +96,15 @@ class Reply:
     def _whole(self, slot: Slot) -> Any:
         value = slot.holder[slot.key]
         written = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-        if (text := self._done.get((written, slot.is_json))) is None:
-            running = _Running(self._masked, slot)
+        if (text := self._done.get((written, slot.is_json, self._stays_masked(slot)))) is None:
+            running = _Running(self._masked, slot, self._stays_masked(slot))
             text = running.feed(written) + self._finish(running)
         return text if isinstance(value, str) else json.loads(text)
 
     def _finish(self, running: _Running) -> str:
         rest, slot = running.matcher.flush(), running.slot
         if (whole := "".join(running.pieces) + rest) and not slot.is_echo:
-            self._done["".join(running.written), slot.is_json] = whole
+            self._done["".join(running.written), slot.is_json, running.stays_masked] = whole
             self.finished.append((Text(whole, by_model=True, must_parse=slot.is_arguments), running.matcher.restored))
             self.restored += len(running.matcher.restored)
             left = (Placeholder(kind, int(number)) for kind, number in _PLACEHOLDER.findall(whole))

@@ -1,5 +1,6 @@
 """The web application: every route that the proxy serves."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -20,8 +21,11 @@ from nymgate.app.formats.ollama import Ollama, OllamaChat, OllamaEmbed, OllamaGe
 from nymgate.app.formats.responses import Conversations, Responses
 from nymgate.app.formats.texts import Completions, Embeddings, Moderations
 from nymgate.app.guard import Guard
-from nymgate.app.relay import Endpoint, Handler, error_response, relay_masked, relay_unmasked
+from nymgate.app.relay import Endpoint, Handler, refuse, relay_masked, relay_unmasked
 from nymgate.app.service import Service
+from nymgate.app.team import admin
+from nymgate.app.team.door import Door
+from nymgate.vault.errors import VaultError
 
 Row = tuple[str, str, WireFormat, Handler]
 """Methods, paths, format and handler."""
@@ -51,13 +55,16 @@ _OTHERS: list[Row] = [
     ("GET", "/api/ps /api/version", Ollama(), relay_unmasked),
     ("POST", "/mask", WireFormat(), direct.mask),
     ("POST", "/restore", WireFormat(), direct.restore),
+    ("GET", "/metrics", WireFormat(), admin.metrics),
+    ("GET", "/admin/conversations", WireFormat(), admin.list_conversations),
+    ("POST", "/admin/forget", WireFormat(), admin.forget_some),
 ]
 
 
 def _routes(service: Service) -> list[BaseRoute]:
     unmasked: Row = ("GET POST", " ".join(service.settings.unmasked_routes), WireFormat(), relay_unmasked)
     return [
-        Route(root + path, Endpoint(service, wire, handler), methods=methods.split())
+        Route(root + path, Endpoint(service, wire, handler, root + path), methods=methods.split())
         for root, rows in [("", _OTHERS), *((root, _OPENAI) for root in _OPENAI_ROOTS), ("", [unmasked])]
         for methods, paths, wire, handler in rows
         for path in paths.split()
@@ -67,7 +74,9 @@ def _routes(service: Service) -> list[BaseRoute]:
 def create_app(service: Service) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        tidying = asyncio.create_task(service.keep_tidy())
         yield
+        tidying.cancel()
         await service.close()
 
     settings = service.settings
@@ -84,16 +93,21 @@ def create_app(service: Service) -> FastAPI:
 
     @app.get("/readyz")
     async def readyz() -> Response:
+        try:
+            await asyncio.to_thread(service.keys.look_up, "")
+        except VaultError:
+            return JSONResponse({"status": "vault unavailable"}, 503)
         return JSONResponse({"status": "ready"}) if service.is_ready else JSONResponse({"status": "loading"}, 503)
 
     @app.exception_handler(HTTPException)
-    async def refuse(request: Request, error: HTTPException) -> Response:
+    async def unknown_route(request: Request, error: HTTPException) -> Response:
         message = (
             "nymgate can't mask this route or method, so it is not forwarded. "
             "The base URL should end in /v1 for OpenAI's clients, and not for Anthropic's or Ollama's."
         )
-        return error_response(request.url.path, Failure(error.status_code, "unknown_route", message))
+        return refuse(request.scope, Failure(error.status_code, "unknown_route", message))
 
+    app.add_middleware(Door, service=service)
     if settings.allowed_origins:
         app.add_middleware(
             CORSMiddleware,

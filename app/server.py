@@ -1,5 +1,6 @@
 """Runs the proxy until it is stopped."""
 
+import ipaddress
 import socket
 import sys
 from collections.abc import Callable
@@ -15,32 +16,57 @@ from nymgate.detectors.pipeline import Pipeline
 from nymgate.types import NymgateError
 
 _BACKLOG = 2048
+_KEEP_ALIVE_SECONDS = 75  # longer than load balancers keep an idle connection
 
 
 def serve(settings: Settings, announce: Callable[[str], None]) -> None:
-    logs.configure(settings.log_level)
+    logs.configure(settings.log_level, as_json=settings.log_format == "json")
     sys.setswitchinterval(0.001)  # a thread deep in a long document gives way to running streams sooner
     with _listen(settings.host, settings.port) as listener:
         service = Service(settings)
-        # uvicorn's access log would print query strings, which can hold personal data.
-        config = uvicorn.Config(
-            create_app(service), access_log=False, log_level="warning", ws="none", server_header=False, backlog=_BACKLOG
-        )
+        is_local = ipaddress.ip_address(listener.getsockname()[0]).is_loopback
+        if not (is_local or settings.allow_anonymous or service.keys.all()):
+            raise NymgateError(
+                f"Anyone who can reach {settings.host} could use the proxy. Make a key first "
+                "(`nymgate keys create NAME`), or set allow_anonymous if the network itself keeps others out."
+            )
+        config = _configure(service)
         server = uvicorn.Server(config)
 
-        def loaded(pipeline: Future[Pipeline]) -> None:
-            if pipeline.exception():
+        def loaded(pipelines: Future[dict[str | None, Pipeline]]) -> None:
+            if pipelines.exception():
                 server.should_exit = True
             else:
                 announce(
-                    f"nymgate is ready. Set your client's base URL to {_base_url(listener)}\n"
+                    f"nymgate is ready. Set your client's base URL to {_base_url(listener, config.is_ssl)}\n"
                     f"Masked requests go to {service.upstreams.default.address}"
                 )
 
-        service.pipeline.add_done_callback(loaded)
+        service.pipelines.add_done_callback(loaded)
         server.run([listener])
-    if service.pipeline.done():
-        service.pipeline.result()
+    if service.pipelines.done():
+        service.pipelines.result()
+
+
+def _configure(service: Service) -> uvicorn.Config:
+    settings = service.settings
+    config = uvicorn.Config(
+        create_app(service),
+        access_log=False,  # it would print query strings, which can hold personal data
+        log_config=None,
+        ws="none",
+        server_header=False,
+        backlog=_BACKLOG,
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=settings.shutdown_timeout,
+        ssl_certfile=settings.tls_cert_file,
+        ssl_keyfile=settings.tls_key_file,
+    )
+    try:
+        config.load()
+    except OSError as error:
+        raise NymgateError(f"tls_cert_file and tls_key_file can't be used: {error.strerror}.") from None
+    return config
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -50,7 +76,7 @@ def _listen(host: str, port: int) -> socket.socket:
         raise NymgateError(f"Can't listen on {host}, port {port}: {error.strerror}. Try another --port.") from None
 
 
-def _base_url(listener: socket.socket) -> str:
+def _base_url(listener: socket.socket, is_tls: bool) -> str:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}/v1" if ":" in host else f"http://{host}:{port}/v1"
+    return f"http{'s' * is_tls}://{f'[{host}]' if ':' in host else host}:{port}/v1"

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
-from nymgate.app.assembly import build_pipeline, open_vault
+from nymgate.app.assembly import build_pipelines
 from nymgate.app.conversation import Conversation
 from nymgate.app.draft import Text, render
 from nymgate.app.failure import Failure
@@ -18,15 +18,19 @@ from nymgate.app.outbound import Inbound, Outbound, Preparer
 from nymgate.app.reply import Reply
 from nymgate.app.seals import seal
 from nymgate.app.settings import Settings
+from nymgate.app.storage import apply_retention, open_vault
+from nymgate.app.team.ledger import Ledger
 from nymgate.app.upstreams import Upstreams
 from nymgate.detectors.pipeline import Pipeline
 from nymgate.detectors.view import View
 from nymgate.restore.matcher import Matcher
+from nymgate.vault.callers import Keys
 from nymgate.vault.store import Position
 
 T = TypeVar("T")
 
 _THREADS = 32
+_TIDYING_SECONDS = 300
 _SLOWEST_DETECTOR = 500  # bytes a second
 _SAMPLE = """ФИО: Иванов Иван Иванович, 01.02.1980 г.р., паспорт 45 10 123456, тел. +7 900 123-45-67
 ООО «Пример», г. Москва, ул. Лесная, д. 1, кв. 2
@@ -40,29 +44,33 @@ class Service:
         self.settings = settings
         self.upstreams = Upstreams(settings)
         self.masker = Masker(open_vault(settings))
+        self.keys = Keys(self.masker.vault)
+        self.ledger = Ledger(self.masker.vault, settings.audit_log)
         self._links = Links(self.masker.vault)
         self._preparer = Preparer(self.masker, self._links, settings)
-        self.pipeline: Future[Pipeline] = Future()
-        self.pipeline.set_running_or_notify_cancel()  # so that no client can cancel it by leaving
+        self.pipelines: Future[dict[str | None, Pipeline]] = Future()
+        self.pipelines.set_running_or_notify_cancel()  # so that no client can cancel it by leaving
         self._threads = ThreadPoolExecutor(_THREADS, "masking")
         threading.Thread(target=self._load, daemon=True).start()
 
     @property
     def is_ready(self) -> bool:
-        return self.pipeline.done() and not self.pipeline.exception()
+        return self.pipelines.done() and not self.pipelines.exception()
 
     async def prepare(self, inbound: Inbound) -> Outbound:
-        outbound = await self.masking(lambda pipeline: self._preparer.prepare(inbound, pipeline), len(inbound.body))
+        outbound = await self.masking(
+            lambda pipeline: self._preparer.prepare(inbound, pipeline), len(inbound.body), inbound.policy
+        )
         if self.settings.show:
             _show(outbound.masked)
         return outbound
 
-    async def masking(self, work: Callable[[Pipeline], T], size: int) -> T:
+    async def masking(self, work: Callable[[Pipeline], T], size: int, policy: str | None) -> T:
         """Do `work` in a thread, within the time that `size` bytes may take."""
-        pipeline = self.pipeline.result() if self.pipeline.done() else await asyncio.wrap_future(self.pipeline)
+        pipelines = self.pipelines.result() if self.pipelines.done() else await asyncio.wrap_future(self.pipelines)
         seconds = self.settings.detector_timeout + size / _SLOWEST_DETECTOR
         try:
-            return await asyncio.wait_for(asyncio.wrap_future(self._threads.submit(work, pipeline)), seconds)
+            return await asyncio.wait_for(asyncio.wrap_future(self._threads.submit(work, pipelines[policy])), seconds)
         except TimeoutError:
             message = f"Masking took over {seconds:.0f} seconds (the setting detector_timeout). Nothing was forwarded."
             raise Failure(503, "detector_timeout", message) from None
@@ -93,18 +101,29 @@ class Service:
         for stored_id in stored_as:
             self._links.add(stored_id, outbound.masked.scope, position, outbound.upstream)
 
+    async def keep_tidy(self) -> None:
+        """Runs for as long as the proxy does."""
+        while True:
+            await asyncio.sleep(_TIDYING_SECONDS)
+            self.masker.drop_caches(only_idle=True)
+            try:
+                await asyncio.to_thread(apply_retention, self.masker.vault, self.settings)
+            except Exception as error:
+                log_failure(error)
+
     async def close(self) -> None:
+        self.ledger.close()
         await self.upstreams.close()
         self._threads.shutdown(wait=False, cancel_futures=True)
         self.masker.vault.close()
 
     def _load(self) -> None:
         try:
-            pipeline = build_pipeline(self.settings)
-            _warm_up(pipeline)
-            self.pipeline.set_result(pipeline)
+            pipelines = build_pipelines(self.settings)
+            _warm_up(pipelines[None])
+            self.pipelines.set_result(pipelines)
         except Exception as error:
-            self.pipeline.set_exception(error)
+            self.pipelines.set_exception(error)
 
 
 def _warm_up(pipeline: Pipeline) -> None:

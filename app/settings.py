@@ -2,6 +2,7 @@
 
 import os
 from difflib import get_close_matches
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
@@ -68,6 +69,26 @@ class NamedUpstream(BaseModel, extra="forbid", frozen=True):
         return self
 
 
+class KeyPolicy(BaseModel, extra="forbid", frozen=True, coerce_numbers_to_str=True):
+    """What the keys with this policy get on top of the general settings, and all that they may use."""
+
+    profile: Profile | None = None
+    types: dict[Kind, Action] = {}
+    allow: list[str] = []
+    terms: dict[Kind, list[str] | UserPath] = {}
+    patterns: dict[Kind, str] = {}
+    masked_tools: list[str] = []
+    models: list[str] | None = None
+    upstreams: list[str] | None = None
+
+    def permits(self, model: str | None, upstream: str) -> bool:
+        """A request that names no model passes only where any model would."""
+        names = (model, model.removesuffix(":latest")) if model else ()
+        return (self.upstreams is None or (upstream or "default") in self.upstreams) and (
+            self.models is None or any(fnmatchcase(name, pattern) for name in names for pattern in self.models)
+        )
+
+
 class Settings(BaseSettings):
     """`config.example.yaml` explains each."""
 
@@ -80,6 +101,11 @@ class Settings(BaseSettings):
     max_body_mb: float = Field(32, gt=0)
     show: bool = False
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_format: Literal["text", "json"] = "text"
+    tls_cert_file: UserPath | None = None
+    tls_key_file: UserPath | None = None
+    max_requests: int = Field(1000, gt=0)
+    shutdown_timeout: int = Field(60, ge=0)
 
     upstream: Url = OLLAMA
     upstream_key: SecretStr | None = None
@@ -96,6 +122,8 @@ class Settings(BaseSettings):
     data_dir: UserPath = Field(default_factory=lambda: platformdirs.user_data_path("nymgate", False) / "data")
     vault_key: SecretStr | None = None
     vault_key_file: UserPath | None = None
+    database_url: SecretStr | None = None
+    retention_days: float = Field(30, ge=0)
 
     profile: Profile = "default"
     detectors: Names = ["rules", "tagger"]
@@ -105,9 +133,40 @@ class Settings(BaseSettings):
     allow: Names = []
     terms: dict[Kind, list[str] | UserPath] = {}
     patterns: dict[Kind, str] = {}
+    masked_tools: Names = []
+
+    allow_anonymous: bool = False
+    user_header: str | None = None
+    audit_log: UserPath | None = None
+    policies: dict[str, KeyPolicy] = {}
+
+    def under(self, name: str | None) -> Self:
+        """The settings as they are for a key with this policy."""
+        if name is None:
+            return self
+        policy = self.policies[name]
+        changes = {field: getattr(self, field) | getattr(policy, field) for field in ("types", "terms", "patterns")}
+        changes |= {field: getattr(self, field) + getattr(policy, field) for field in ("allow", "masked_tools")}
+        return self.model_copy(update={**changes, "profile": policy.profile or self.profile})
 
     @model_validator(mode="after")
-    def _check_policy(self) -> Self:
+    def _check(self) -> Self:
+        if self.tls_key_file and not self.tls_cert_file:
+            raise ValueError("tls_key_file needs tls_cert_file")
+        if "default" in self.upstreams:
+            raise ValueError("upstreams: 'default' is the name of the setting upstream, so choose another")
+        for name, policy in self.policies.items():
+            if unknown := set(policy.upstreams or ()) - {"default", *self.upstreams}:
+                raise ValueError(f"policies.{name}: there is no upstream named {min(unknown)}")
+            if shadowed := policy.terms.keys() & self.terms.keys() | policy.patterns.keys() & self.patterns.keys():
+                raise ValueError(
+                    f"policies.{name}: {min(shadowed)} is defined for everyone, so give this type another name"
+                )
+        for each in (None, *self.policies):
+            self.under(each)._check_types()
+        return self
+
+    def _check_types(self) -> None:
         if not (self.detectors or self.terms or self.patterns):
             raise ValueError("detectors is empty, so nothing would be masked")
         if any(action == "age" and kind != "DOB" for kind, action in self.types.items()):
@@ -122,7 +181,6 @@ class Settings(BaseSettings):
         for kind in (self.types.keys() | routed) - KINDS.keys() - self.terms.keys() - self.patterns.keys():
             if hint := _did_you_mean(kind, list(KINDS), 0.75):
                 raise ValueError(f"types: there is no type {kind}{hint}")
-        return self
 
 
 def load_settings(config: str | Path | None = None, **overrides: Any) -> Settings:

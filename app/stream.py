@@ -12,6 +12,7 @@ CUT = Failure(502, "upstream_cut", "The upstream closed the stream before the re
 class Stream:
     def __init__(self, wire: WireFormat, reply: Reply, framing: Framing, seen_up_to: int = -1) -> None:
         """A client that resumes a numbered stream has the events up to `seen_up_to`, which are left out."""
+        self.failure: Failure | None = None
         self._wire = wire
         self._reply = reply
         self._framing = framing
@@ -36,7 +37,8 @@ class Stream:
         output += self._encode(self._reply.flush())
         if self._goodbye or (self._is_complete and not failure):
             return output + self._goodbye
-        return output + self._encode([self._wire.stream_error(failure or CUT)])
+        self.failure = failure or CUT
+        return output + self._encode([self._wire.stream_error(self.failure)])
 
     def _relay(self, frame: bytes) -> bytes:
         data = self._framing.data(frame)

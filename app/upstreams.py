@@ -3,6 +3,7 @@
 from collections.abc import Set
 from fnmatch import fnmatchcase
 
+from nymgate.app.failure import Failure
 from nymgate.app.settings import Settings
 from nymgate.app.upstream import Upstream
 
@@ -31,3 +32,8 @@ def by_model(settings: Settings, model: str) -> str:
 
 def by_types(settings: Settings, kinds: Set[str]) -> str | None:
     return next((name for name, upstream in settings.upstreams.items() if not kinds.isdisjoint(upstream.types)), None)
+
+
+def check_access(settings: Settings, policy: str | None, model: str | None, upstream: str) -> None:
+    if policy and not settings.policies[policy].permits(model, upstream):
+        raise Failure(403, "model_not_allowed", "This key's policy does not allow that model or upstream.")

@@ -15,6 +15,7 @@ _SOURCE = "seen elsewhere"
 _FEWEST_DIGITS = 6  # shorter numbers turn up by chance
 _MOST_DIGITS = 24
 _SHORTEST_SECRET = 4
+_PHONE_PREFIXES = ("", "0", "44", "7", "8")
 _DIGIT_GROUPS = re.compile(r"\d++(?:[\s()./_-]{1,3}+\d++)*+")
 _DIGITS = re.compile(r"\d+")
 
@@ -55,7 +56,8 @@ class KnownValues:
             if len(value) >= _SHORTEST_SECRET and (first := WORD.search(value)):
                 self._secrets.setdefault(first[0], set()).add(value)
         elif compact.isdigit():
-            self._learn_number(compact[-10:] if kind == "PHONE" else compact, kind)
+            for prefix in _PHONE_PREFIXES if kind == "PHONE" and len(compact) >= 10 else ():
+                self._learn_number(prefix + compact[-10:], kind)
             self._learn_number(compact, kind)
         elif len(compact) > 2:
             for phrase in {value, *(_other_names(value) if kind == "ORG" else [compact])}:

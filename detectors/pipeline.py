@@ -29,11 +29,11 @@ class Pipeline:
             for span in self._run(name, prefix + view.text)
             if span.end > len(prefix)
         ]
-        return self.select(view, found)
+        return merge(self.select(view, found))
 
     def select(self, view: View, found: Iterable[Span]) -> list[Span]:
         """Those spans of a view that the policy hides, as spans of its source."""
-        return merge(part for span in self.policy.select(view.text, found) for part in view.to_source(span))
+        return [part for span in self.policy.select(view.text, found) for part in view.to_source(span)]
 
     def _run(self, name: str, text: str) -> list[Span]:
         try:

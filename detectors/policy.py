@@ -26,17 +26,19 @@ class Policy:
     def select(self, text: str, spans: Iterable[Span]) -> list[Span]:
         """The spans that must not reach the model. One stays visible only if an allowed phrase covers all of it."""
         hidden = [span for span in spans if self.action(span.kind) != "keep"]
-        allowed = bytearray(len(text) if hidden else 0)
-        for phrase in self._allowed.find(text) if hidden else ():
-            allowed[phrase.start : phrase.end] = b"\1" * (phrase.end - phrase.start)
-        return [
-            Span(span.start, span.end, self._masked_as(span.kind), span.source)
-            for span in hidden
-            if not all(allowed[index] or not text[index].isalnum() for index in range(span.start, span.end))
-            or not any(allowed[span.start : span.end])
-        ]
+        if hidden and (phrases := list(self._allowed.find(text))):
+            allowed = bytearray(len(text))
+            for phrase in phrases:
+                allowed[phrase.start : phrase.end] = b"\1" * (phrase.end - phrase.start)
+            hidden = [span for span in hidden if not _is_covered(span, text, allowed)]
+        return [Span(span.start, span.end, self._masked_as(span.kind), span.source) for span in hidden]
 
     def _masked_as(self, kind: str) -> str:
         """A well-known name shares the placeholders of other names, unless it has an action of its own."""
         general = _MASKED_AS.get(kind, kind)
         return general if self.action(general) == self.action(kind) else kind
+
+
+def _is_covered(span: Span, text: str, allowed: bytearray) -> bool:
+    places = range(span.start, span.end)
+    return any(allowed[span.start : span.end]) and all(allowed[at] or not text[at].isalnum() for at in places)

@@ -3,7 +3,6 @@
 import math
 import secrets
 import time
-from collections.abc import Collection
 from dataclasses import asdict, dataclass, field
 
 import orjson
@@ -97,12 +96,9 @@ class Keys:
             execute("INSERT INTO leases VALUES (?, ?, ?, ?)", [lease, key.id, now, now + LEASE_SECONDS])
         return lease
 
-    def renew(self, leases: Collection[str]) -> None:
+    def renew(self, lease: str) -> None:
         with self._database.transaction(writes=True) as execute:
-            for lease in leases:
-                execute(
-                    "UPDATE leases SET expires = ? WHERE id = ? AND expires > 0", [time.time() + LEASE_SECONDS, lease]
-                )
+            execute("UPDATE leases SET expires = ? WHERE id = ? AND expires > 0", [time.time() + LEASE_SECONDS, lease])
 
     def release(self, lease: str) -> None:
         with self._database.transaction(writes=True) as execute:

@@ -26,17 +26,24 @@ def from_file(path: Path, vault: Path) -> str:
             f"The key file {path} is inside the data folder, so a copy of that folder would open the vault. "
             "Set vault_key_file to a path outside it."
         )
-    try:
-        if not path.exists() and not vault.exists():
+    if not path.exists():
+        if vault.exists():
+            raise VaultError(
+                f"The vault {vault} exists, but its key file {path} does not. "
+                "Put the key back, or move the vault away to start an empty one."
+            )
+        try:
             create(path)
+        except OSError as error:
+            raise VaultError(f"The key file {path} can't be made: {error.strerror}.") from None
+    return read(path)
+
+
+def read(path: Path) -> str:
+    try:
         return checked(path.read_text(encoding="utf-8-sig", errors="replace"), str(path))
-    except FileNotFoundError:
-        raise VaultError(
-            f"The vault {vault} exists, but its key file {path} does not. "
-            "Put the key back, or move the vault away to start an empty one."
-        ) from None
     except OSError as error:
-        raise VaultError(f"The key file {path} can't be used: {error.strerror}.") from None
+        raise VaultError(f"The key file {path} can't be read: {error.strerror}.") from None
 
 
 def create(path: Path) -> None:

@@ -41,6 +41,10 @@ class Vault:
             digest.update(f"{len(part)}:{part}".encode(errors="surrogatepass"))
         return digest.hexdigest()
 
+    def caller(self, credential: str) -> str:
+        """Each line of a credential narrows it, so a key's digest is the start of each of its users'."""
+        return ".".join(self.digest("caller", line)[:24] for line in credential.split("\n"))
+
     def locate(self, anchors: Sequence[str]) -> Position | None:
         """Where the last known one of `anchors` points."""
         with self.database.transaction(writes=False) as execute:

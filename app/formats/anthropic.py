@@ -123,15 +123,25 @@ class Anthropic(WireFormat):
         if (key := _DELTAS.get(str(dig(delta, "type")))) and has_text(delta, key):
             is_arguments = key == "partial_json"
             channel = event.get("index", 0), dig(delta, "type")
-            yield Slot(delta, key, channel, is_arguments or (is_json and key == "text"), is_arguments)
+            yield Slot(
+                delta,
+                key,
+                channel,
+                is_arguments or (is_json and key == "text"),
+                is_arguments,
+                call=channel[:1] if is_arguments else None,
+            )
             return
         whole = event.get("message", event)
         for block in objects(dig(whole, "content")) + objects([event.get("content_block"), delta]):
             if isinstance(block.get("input"), dict):
-                yield Slot(block, "input", is_json=True, is_arguments=True)
+                yield Slot(block, "input", is_json=True, is_arguments=True, call=())
             else:
                 slots = all_texts(block, _NOT_TEXT | {"stop_reason", "stop_details", "container"})
                 yield from (slot._replace(is_json=is_json and slot.key == "text") for slot in slots)
+
+    def calls(self, event: Json) -> Iterable[tuple[Channel, object]]:
+        return [((event.get("index", 0),), dig(event, "content_block", "name"))]
 
     def closes(self, event: Json) -> Iterable[Channel]:
         if event.get("type") == "content_block_stop" or dig(event, "delta", "type") == "signature_delta":

@@ -77,6 +77,8 @@ class Slot(NamedTuple):
     is_arguments: bool = False
     is_echo: bool = False
     """It repeats the request, so it is not the model's own."""
+    call: Channel | None = None
+    """The tool call whose input this is. The tool's name is in `holder`, or else `WireFormat.calls` has told it."""
 
 
 class Attachment(NamedTuple):
@@ -138,6 +140,10 @@ class WireFormat:
 
     def reply_texts(self, request: Json, event: Json) -> Iterable[Slot]:
         """Each text in a whole reply, or in one event of a stream."""
+        return ()
+
+    def calls(self, event: Json) -> Iterable[tuple[Channel, object]]:
+        """The tool calls that begin in this event, each with its tool's name."""
         return ()
 
     def closes(self, event: Json) -> Iterable[Channel]:

@@ -87,6 +87,14 @@ class Chat(WireFormat):
             return [()]
         return [(choice.get("index") or 0,) for choice in objects(event.get("choices")) if choice.get("finish_reason")]
 
+    def calls(self, event: Json) -> Iterator[tuple[Channel, object]]:
+        for choice in objects(event.get("choices")):
+            number = choice.get("index") or 0
+            yield (number, "function_call"), dig(choice, "delta", "function_call", "name")
+            for call in objects(dig(choice, "delta", "tool_calls")):
+                for kind in _CALL_TEXTS if isinstance(call.get("index"), int) else ():
+                    yield (number, "tool_calls", call["index"], kind), dig(call, kind, "name")
+
     def carrier(self, channel: Channel, text: str, latest: Json) -> Json:
         delta: Json
         match channel:
@@ -112,7 +120,7 @@ def _slots(message: Json, choice: int, is_json: bool) -> Iterator[Slot]:
                 Slot(part, "text", (choice, name), is_json) for part in objects(value) if has_text(part, "text")
             )
         elif name == "function_call" and has_text(value, "arguments"):
-            yield Slot(value, "arguments", (choice, name), is_json=True, is_arguments=True)
+            yield Slot(value, "arguments", (choice, name), is_json=True, is_arguments=True, call=(choice, name))
         elif name == "tool_calls":
             yield from _call_slots(objects(value), choice)
 
@@ -123,4 +131,11 @@ def _call_slots(calls: list[Json], choice: int) -> Iterator[Slot]:
             if has_text(call.get(kind), key):
                 # Gemini sends each call whole, with no index.
                 channel = (choice, "tool_calls", call["index"], kind) if isinstance(call.get("index"), int) else None
-                yield Slot(call[kind], key, channel, is_json=kind == "function", is_arguments=kind == "function")
+                yield Slot(
+                    call[kind],
+                    key,
+                    channel,
+                    is_json=kind == "function",
+                    is_arguments=kind == "function",
+                    call=channel or (),
+                )

@@ -69,7 +69,7 @@ class OllamaChat(Ollama):
         yield from _slots(request, event.get("message"), "content")
         for call in objects(dig(event, "message", "tool_calls")):
             if dig(call, "function", "arguments"):
-                yield Slot(call["function"], "arguments", is_json=True, is_arguments=True)
+                yield Slot(call["function"], "arguments", is_json=True, is_arguments=True, call=())
 
     def carrier(self, channel: Channel, text: str, latest: Json) -> Json:
         return _envelope(latest) | {"message": {"role": "assistant", "content": "", channel[0]: text}}

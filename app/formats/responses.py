@@ -115,7 +115,7 @@ class Responses(WireFormat):
             if kind != "response.audio.delta":
                 is_arguments = kind.endswith("arguments.delta")
                 is_json = is_arguments or (is_json and kind == "response.output_text.delta")
-                yield Slot(event, "delta", _channel(event), is_json, is_arguments)
+                yield Slot(event, "delta", _channel(event), is_json, is_arguments, call=_call(event))
         elif dig(whole, "object") in ("response", "conversation"):
             yield from _slots(objects(whole.get("output")), is_json)
             for key in _ECHOED:
@@ -125,6 +125,9 @@ class Responses(WireFormat):
                 yield Slot(whole, "output_text", is_json=is_json)
         elif "partial_image_b64" not in event:
             yield from _slots(event, is_json)
+
+    def calls(self, event: Json) -> Iterable[tuple[Channel, object]]:
+        return [(_channel(event)[:1], dig(event, "item", "name"))]
 
     def closes(self, event: Json) -> Iterable[Channel]:
         kind = str(event.get("type"))
@@ -166,8 +169,14 @@ def _channel(event: Json) -> Channel:
     return str(event.get("output_index")), part, str(event.get("type")).rpartition(".")[0]
 
 
+def _call(event: Json) -> Channel | None:
+    return _channel(event)[:1] if str(event.get("type")).rpartition(".")[0].endswith(("_arguments", "_input")) else None
+
+
 def _slots(holder: object, is_json: bool) -> Iterator[Slot]:
     for slot in all_texts(holder, _NOT_TEXT):
+        if slot.key in ("arguments", "input"):
+            slot = slot._replace(call=_call(slot.holder) or ())
         if slot.key in ("arguments", "output"):
             yield slot._replace(is_json=slot.key == "arguments", is_arguments=True)
         else:

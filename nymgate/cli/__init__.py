@@ -5,8 +5,10 @@ from typing import Any
 import click
 
 from nymgate.cli.evaluate import evaluate
+from nymgate.cli.keys import keys
 from nymgate.cli.serve import serve
 from nymgate.cli.text import mask, restore
+from nymgate.cli.vault import vault
 from nymgate.types import NymgateError
 
 
@@ -18,7 +20,10 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
 
 
-@click.group(cls=_Commands, commands={"serve": serve, "mask": mask, "restore": restore, "eval": evaluate})
+@click.group(
+    cls=_Commands,
+    commands={"serve": serve, "mask": mask, "restore": restore, "keys": keys, "vault": vault, "eval": evaluate},
+)
 @click.version_option(package_name="nymgate")
 def main() -> None:
     """Mask personal data before a language model sees it, and restore it in the reply."""

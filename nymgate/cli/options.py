@@ -1,9 +1,14 @@
-"""Options that several commands share."""
+"""What several commands share."""
 
+from collections.abc import Iterable, Mapping
+from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+
+if TYPE_CHECKING:
+    from nymgate.vault.store import Vault
 
 config_option = click.option(
     "--config", type=click.Path(dir_okay=False, path_type=Path), help="A YAML file of settings."
@@ -16,3 +21,20 @@ profile_option = click.option(
 def given(flags: dict[str, Any]) -> dict[str, Any]:
     """The flags that were used, so that the others don't hide a variable or the file."""
     return {name: value for name, value in flags.items() if value is not None}
+
+
+def opened_vault(config: Path | None) -> "closing[Vault]":
+    from nymgate.app.settings import load_settings
+    from nymgate.app.storage import open_vault
+
+    return closing(open_vault(load_settings(config)))
+
+
+def print_table(rows: Iterable[Mapping[str, object]]) -> None:
+    """Aligned columns under a header. A cell may be a client's text, so control characters are spelt out."""
+    listed = list(rows)
+    cells = [[repr(str(value or "-"))[1:-1] for value in row.values()] for row in listed]
+    lines = [list(listed[0]), *cells] if listed else []
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        click.echo("  ".join(map(str.ljust, line, widths)).rstrip())

@@ -69,11 +69,12 @@ def _convert(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn
 
-    from nymgate.app.assembly import build_pipeline, open_vault
+    from nymgate.app.assembly import build_pipeline
     from nymgate.app.files.batch import Batch
     from nymgate.app.files.converter import Masking, Restoring
     from nymgate.app.masker import Masker
     from nymgate.app.settings import load_settings
+    from nymgate.app.storage import open_vault
 
     if not (path and out):
         raise click.UsageError("PATH and --out go together. With neither, stdin is read and stdout is written.")

@@ -70,6 +70,7 @@ def test_masked_text_is_not_masked_again(gate):
             "surname;dob;what they said when we last rang\nOake;1.2.80;ok",
             "surname;dob;what they said when we last rang\n[PERSON_1];[DOB_1];ok",
         ),
+        (f"{ANN} {MAIL}", "[PERSON_1] [EMAIL_1]"),
         ("<td>Annika&nbsp;Thorvald</td>", "<td>[PERSON_1]</td>"),
         (f"{CARD} or {CARD.replace(' ', '')}", "[CARD_1] or [CARD_1]"),
         ("+44 7700 900123 or 07700 900123", "[PHONE_1] or [PHONE_1]"),

@@ -58,7 +58,7 @@ def test_names(name, marked):
         ("ORG", "Leeds General Infirmary", "in Leeds, at ‹Leeds General Infirmary›"),
         ("USERNAME", "admin", "Admin rights for the admin"),
         ("USERNAME", "kferriby", "/home/‹kferriby›"),
-        ("PHONE", "+7 912 345-67-89", "8 (‹912) 3456789›"),
+        ("PHONE", "+7 912 345-67-89", "‹8 (912) 3456789›"),
         ("SECRET", "hunter-22", "‹hunter-22› but not Hunter-22"),
     ],
 )

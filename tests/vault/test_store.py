@@ -197,7 +197,7 @@ def test_a_lease_lapses_unless_it_is_renewed(vault, monkeypatch):
     keys.create(key := Key("ann", concurrency=2))
     kept, _ = keys.lease(key), keys.lease(key)
     monkeypatch.setattr(time, "time", lambda: start + callers.LEASE_SECONDS - 5)
-    keys.renew([kept])
+    keys.renew(kept)
     monkeypatch.setattr(time, "time", lambda: start + callers.LEASE_SECONDS + 10)
     keys.lease(key)
     with pytest.raises(OverLimit):

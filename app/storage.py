@@ -1,0 +1,89 @@
+"""Opens the vault that the settings name, and changes its key."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import platformdirs
+
+from nymgate.app.settings import SettingError, Settings
+from nymgate.vault import key, upkeep
+from nymgate.vault.errors import VaultError, WrongKey
+from nymgate.vault.sqlcipher import SqlCipherDatabase
+from nymgate.vault.store import Vault
+
+if TYPE_CHECKING:
+    from nymgate.vault.postgres import PostgresDatabase
+
+_DAY = 86_400
+
+
+def open_vault(settings: Settings) -> Vault:
+    vault = Vault(open_database(settings))
+    apply_retention(vault, settings)
+    return vault
+
+
+def apply_retention(vault: Vault, settings: Settings) -> None:
+    if settings.retention_days:
+        upkeep.expire(vault, settings.retention_days * _DAY)
+
+
+def open_database(settings: Settings) -> "SqlCipherDatabase | PostgresDatabase":
+    try:
+        return _connect(settings, vault_key(settings))
+    except WrongKey:
+        if settings.vault_key or not (waiting := _next_key_file(settings)).exists():
+            raise
+    # A change of key was interrupted after the vault took the new one.
+    database = _connect(settings, key.read(waiting))
+    waiting.replace(_key_file(settings))
+    return database
+
+
+def vault_key(settings: Settings) -> str:
+    """One is made only while there is no vault that it would fail to open, and never for replicas to disagree on."""
+    if settings.vault_key:
+        return key.checked(settings.vault_key.get_secret_value(), "the setting vault_key")
+    file = _key_file(settings)
+    if not settings.database_url:
+        return key.from_file(file, vault_file(settings))
+    if not file.exists():
+        raise SettingError("With database_url, every replica needs the same key: set vault_key or vault_key_file.")
+    return key.read(file)
+
+
+def vault_file(settings: Settings) -> Path:
+    return settings.data_dir / "vault.db"
+
+
+def change_key(settings: Settings, supplied: Path | None) -> Path:
+    """Put the vault under a new key, and return the file that holds it. The key is on disk before it is used."""
+    if settings.vault_key and not supplied:
+        raise SettingError("The key comes from the setting vault_key, so give the new one with --new-key-file.")
+    with closing(open_database(settings)) as database:
+        try:
+            if not (waiting := supplied or _next_key_file(settings)).exists() and not supplied:
+                key.create(waiting)
+            database.rekey(key.read(waiting))
+            return supplied or waiting.replace(_key_file(settings))
+        except OSError as error:
+            raise VaultError(f"The key was not changed all the way: {error.strerror}. Nothing is lost.") from None
+
+
+def _connect(settings: Settings, secret: str) -> "SqlCipherDatabase | PostgresDatabase":
+    if not settings.database_url:
+        return SqlCipherDatabase(vault_file(settings), secret)
+    try:
+        from nymgate.vault.postgres import PostgresDatabase
+    except ImportError:
+        raise SettingError('database_url needs the postgres extra: pip install ".[postgres]"') from None
+    return PostgresDatabase(settings.database_url.get_secret_value(), secret)
+
+
+def _key_file(settings: Settings) -> Path:
+    return settings.vault_key_file or platformdirs.user_config_path("nymgate", False) / "vault.key"
+
+
+def _next_key_file(settings: Settings) -> Path:
+    return _key_file(settings).with_name(f"{_key_file(settings).name}.next")

@@ -1,0 +1,1 @@
+"""What a shared gateway adds: keys, limits, the audit log, metrics and the admin routes."""

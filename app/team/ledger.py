@@ -1,0 +1,80 @@
+"""What is recorded of each request: a log line, an audit entry and metrics. None of them holds a value."""
+
+import logging
+import os
+import sys
+from datetime import UTC, datetime
+from logging.handlers import WatchedFileHandler
+from pathlib import Path
+
+import orjson
+from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector
+
+from nymgate.app.logs import log
+from nymgate.app.settings import SettingError
+from nymgate.app.visit import Visit
+from nymgate.vault.store import Vault
+
+_BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
+_NOT_REFUSALS = ("ok", "client_left", "upstream_")
+
+
+class Ledger:
+    def __init__(self, vault: Vault, audit_log: Path | None) -> None:
+        self._vault = vault
+        self._audit = _open(audit_log) if audit_log else None
+        self.registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+        self._requests = Counter("nymgate_requests", "Requests, by outcome.", ["outcome"], registry=registry)
+        self._refusals = Counter("nymgate_refusals", "Requests that were not forwarded.", ["code"], registry=registry)
+        self._masked = Counter("nymgate_masked", "Values masked, history included.", ["type"], registry=registry)
+        self._restored = Counter("nymgate_restored", "Placeholders restored.", registry=registry)
+        self._invented = Counter("nymgate_invented", "Placeholders that the model made up.", registry=registry)
+        self._added = Histogram(
+            "nymgate_added_seconds", "Time until a request was ready to leave.", buckets=_BUCKETS, registry=registry
+        )
+
+    def enter(self, visit: Visit) -> None:
+        self._measure(visit)
+        if visit.route != "/metrics" or visit.outcome != "ok":
+            counts = visit.masked.total(), visit.restored, visit.invented
+            log.info("%s %s: masked %d, restored %d, invented %d", visit.route or "-", visit.outcome, *counts)
+            if self._audit:
+                self._audit.handle(logging.makeLogRecord({"msg": self._entry(visit)}))
+
+    def close(self) -> None:
+        if self._audit:
+            self._audit.close()
+
+    def _measure(self, visit: Visit) -> None:
+        self._requests.labels(visit.outcome).inc()
+        if not visit.outcome.startswith(_NOT_REFUSALS):
+            self._refusals.labels(visit.outcome).inc()
+        for kind, count in visit.masked.items():
+            self._masked.labels(kind).inc(count)
+        self._restored.inc(visit.restored)
+        self._invented.inc(visit.invented)
+        if visit.added_seconds is not None:
+            self._added.observe(visit.added_seconds)
+
+    def _entry(self, visit: Visit) -> str:
+        entry = {
+            "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
+            "request_id": visit.id,
+            "key": visit.key and visit.key.name,
+            "caller": self._vault.caller(visit.credential) if visit.route else None,
+            **{name: getattr(visit, name) for name in ("route", "upstream", "masked", "restored", "invented")},
+            "status": visit.status,
+            "outcome": visit.outcome,
+        }
+        return orjson.dumps(entry).decode()
+
+
+def _open(path: Path) -> logging.Handler:
+    if str(path) == "-":
+        return logging.StreamHandler(sys.stdout)
+    try:
+        # A watched file is opened again after logrotate has moved it, which Windows doesn't allow.
+        return (logging.FileHandler if os.name == "nt" else WatchedFileHandler)(path, encoding="utf-8")
+    except OSError as error:
+        raise SettingError(f"The audit_log {path} can't be opened: {error.strerror}.") from None

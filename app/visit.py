@@ -1,0 +1,39 @@
+"""One request as the operator sees it: who sent it and what became of it, but nothing that it said."""
+
+import secrets
+import time
+from collections import Counter
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+from nymgate.vault.callers import Key
+
+request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
+
+
+@dataclass
+class Visit:
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    started: float = field(default_factory=time.perf_counter)
+    credential: str = ""
+    """Owns the conversations. It is secret unless it comes from a gateway key."""
+    key: Key | None = None
+    route: str | None = None
+    upstream: str | None = None
+    masked: Counter[str] = field(default_factory=Counter)
+    restored: int = 0
+    invented: int = 0
+    added_seconds: float | None = None
+    """From the request's arrival until it was ready to leave."""
+    status: int | None = None
+    outcome: str = "client_left"
+    """`ok`, `upstream_error`, or the code of the proxy's own error."""
+
+    @property
+    def policy(self) -> str | None:
+        return self.key.policy if self.key else None
+
+
+def credential_of(key: Key) -> str:
+    """No header can hold this character, so no client can pose as a key by sending its id."""
+    return f"\0{key.id}"

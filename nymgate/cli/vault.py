@@ -1,0 +1,89 @@
+"""`nymgate vault`."""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from nymgate.cli.options import config_option, opened_vault, print_table
+
+_EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.group()
+def vault() -> None:
+    """List, delete, back up and move what the vault holds."""
+
+
+@vault.command("list")
+@config_option
+def list_conversations(config: Path | None) -> None:
+    """List the conversations, without their values."""
+    from nymgate.app.erasure import describe
+
+    with opened_vault(config) as opened:
+        print_table(describe(opened))
+
+
+@vault.command()
+@click.option("--conversation", default="", metavar="ID|NAME", help="Delete this conversation.")
+@click.option("--caller", default="", metavar="KEY|DIGEST", help="Delete all of this caller's conversations.")
+@click.option("--value", default="", help="Erase this name or value everywhere. With -, it is read from stdin.")
+@config_option
+def forget(conversation: str, caller: str, value: str, config: Path | None) -> None:
+    """Delete for good. Placeholders for what is deleted can't be restored any more."""
+    from nymgate.app import erasure
+
+    with opened_vault(config) as opened:
+        count = erasure.forget(opened, conversation, caller, input() if value == "-" else value)
+    if not count:
+        raise click.ClickException("Nothing in the vault matches.")
+    click.echo(f"Conversations {'changed' if value else 'deleted'}: {count}")
+
+
+@vault.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@config_option
+def backup(file: Path, config: Path | None) -> None:
+    """Copy the vault to a new SQLCipher FILE, under the same key. The proxy may keep running."""
+    from nymgate.app.settings import load_settings
+    from nymgate.app.storage import vault_key
+    from nymgate.vault.sqlcipher import back_up
+
+    with opened_vault(config) as opened:
+        back_up(opened.database, file, vault_key(load_settings(config)))
+    click.echo(f"Wrote {file}. It opens only with the present key, so keep that too, somewhere else.")
+
+
+@vault.command()
+@click.option("--new-key-file", type=_EXISTING_FILE, help="Use the key in this file instead of making one.")
+@config_option
+def rekey(new_key_file: Path | None, config: Path | None) -> None:
+    """Encrypt the vault under a new key. An interruption at any point loses nothing."""
+    from nymgate.app.settings import load_settings
+    from nymgate.app.storage import change_key
+
+    file = change_key(load_settings(config), new_key_file)
+    click.echo(f"The vault now opens with the key in {file}. Earlier backups still need the old one.")
+
+
+@vault.command()
+@click.argument("file", type=_EXISTING_FILE, required=False)
+@config_option
+def move(file: Path | None, config: Path | None) -> None:
+    """Copy a SQLCipher FILE into the configured vault, which must be empty.
+
+    With database_url set, FILE is by default the local vault. A backup is restored the same way.
+    """
+    from nymgate.app.settings import load_settings
+    from nymgate.app.storage import open_database, vault_file, vault_key
+    from nymgate.vault.database import copy
+    from nymgate.vault.sqlcipher import SqlCipherDatabase
+
+    settings = load_settings(config)
+    file = file or vault_file(settings)
+    if not file.exists() or (not settings.database_url and file.resolve() == vault_file(settings).resolve()):
+        raise click.UsageError("Give a FILE to copy, or set database_url to move the local vault to PostgreSQL.")
+    with closing(SqlCipherDatabase(file, vault_key(settings))) as source, closing(open_database(settings)) as target:
+        copy(source, target)
+    click.echo(f"Copied {file}, which was left as it is. Delete it when you no longer need it.")
