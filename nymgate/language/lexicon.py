@@ -85,6 +85,12 @@ def given_genders(word: str) -> frozenset[Gender]:
 
 
 @cache
+def familiar_names(gender: Gender) -> dict[str, str]:
+    """The first names that are common among speakers of Russian, from the folded form to the one with ё."""
+    return {fold(name): name for name in _read("russian-male" if gender == "m" else "russian-female").split()}
+
+
+@cache
 def _kindred_names() -> dict[str, frozenset[str]]:
     kindred: defaultdict[str, frozenset[str]] = defaultdict(frozenset)
     for full, *short_forms in map(str.split, _read("short-names").splitlines()):

@@ -135,7 +135,7 @@ _Reading = tuple[float, int, Gender, tuple[str, ...], tuple[Forms, ...]]
 
 
 def _russian(text: str, words: Sequence[Word]) -> Iterator[_Reading]:
-    return parses([word.forms[0] for word in words])
+    return parses([text[word.start : word.end] for word in words])
 
 
 def _english(text: str, words: Sequence[Word]) -> Iterator[_Reading]:

@@ -9,7 +9,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from nymgate.language.declension import Forms, Lemma, Role, lemmas
-from nymgate.language.lexicon import GENDERS, Entry, Gender, entries, kindred_names
+from nymgate.language.lexicon import GENDERS, Entry, Gender, entries, familiar_names, kindred_names
+from nymgate.language.spelling import fold
 
 ANY_CASE = 0b111111
 """A set of cases has one bit for each, the nominative lowest."""
@@ -20,6 +21,9 @@ _PATRONYMIC = re.compile(r".(?:ич(?:|а|у|ем|ом|е)|ыч(?:|а|у|ем|е
 _OBLIQUE = r"(?:[ое]в|..[иы]н)(?:у|ым|ой)|[ое]в[еы]|[сц]к(?:ого|ому|им|ом|ую)|[ое]вич(?:а|у|ем|е)|[ое]вн(?:ы|е|у|ой)"
 _SLAVIC = r"[^аеиоуыэюя][аеиоуыэюя].*(?:ов|ев|ин|ын)|...(?:ов|ев|ин)"
 _UNSAYABLE = r"[^аеиоуыэюя]й|[аеиоуыэюя]ь|[^н]яя|[гкхжшчщц]я|[гкх]ь"
+# Beside an oblique first name, Янке is more often itself, and Лободе a form of Лобода.
+_GERMAN = r"[^аеиоуыэюяь]{2}е"
+_LIKE_A_FORM = r"е|[^сц][гкх]и"
 _EITHER = r"ко|[ую]к|ян|янц|дзе|швили|ых|[кгхнш]их"
 
 # The cost of a nominative that the dictionary lacks, by its ending. The first that fits counts.
@@ -30,7 +34,10 @@ _SHAPES: dict[tuple[Role, Gender], tuple[tuple[str, float], ...]] = {
         (r"[сц]кой|ый|[ое]вич", 2),
         (r"[ое]го|[ое]му|[оеы]м|ы", 5.5),
         (r"[ую]", 4.8),
-        (r"[аяе]|[ое]й", 3.8),
+        (_GERMAN, 3.7),
+        (r"[ая]|[ое]й", 3.8),
+        (_LIKE_A_FORM, 3.9),
+        (r"ь", 3.2),
         (r"", 3),
     ),
     ("surname", "f"): (
@@ -40,14 +47,16 @@ _SHAPES: dict[tuple[Role, Gender], tuple[tuple[str, float], ...]] = {
         (_SLAVIC, 6),
         (r"[ое]го|[ое]му|[оеы]м|ы|[ое]й", 5.8),
         (r"[ую]", 5),
-        (r"[аяе]", 4),
+        (_GERMAN, 3.9),
+        (r"[ая]", 4),
+        (_LIKE_A_FORM, 4.1),
         (r"", 3.3),
     ),
     ("given", "m"): (
         (rf"{_UNSAYABLE}|{_OBLIQUE}|[ое]ва?|[сц]к(?:ий|ая|ой)|ич|[ое]вна", 9),
         (r"[ое]м|ы|ой|[ую]", 6),
         (r"[аяе]", 5.5),
-        (r"[ио]", 4),
+        (r"[иоь]", 4),
         (r"", 3.5),
     ),
     ("given", "f"): (
@@ -63,6 +72,9 @@ _COMPILED = {
     key: [(re.compile(rf"(?:{ending})\Z"), cost) for ending, cost in shapes] for key, shapes in _SHAPES.items()
 }
 _COMMON_NOUN = 2.4  # as a surname: Дрозд, Певчий
+_ADJECTIVE = 1.6  # which tells Лесной from Лесный
+_FAMILIAR_RIVAL = 1.2  # the dictionary has Кристине, Коста and Ален too, but they are rare
+_WITHOUT_ITS_DOTS = 0.3  # Лене is a form of Лена sooner than of Лёня
 _RIVAL_IN_DICTIONARY = 1.5  # as a first name: Дмитрия is hardly a woman
 _UNUSUAL_PARADIGM = 0.8
 _LEFT_UNDECLINED = 6.0
@@ -97,7 +109,7 @@ class Parse(NamedTuple):
 
 
 def parses(words: Sequence[str]) -> Iterator[Parse]:
-    """The readings in which all of the folded words agree in gender and case."""
+    """The readings in which all of the words agree in gender and case."""
     options = [_parts(word) for word in words]
     for order, cost in (_ORDERS.get(len(words)) or {"g" * (len(words) - 1) + "s": 0}).items():
         roles = tuple(_ROLES[letter] for letter in order)
@@ -120,14 +132,19 @@ def _agreeing(choices: Iterable[Sequence[Part]]) -> list[tuple[float, int, tuple
 
 
 @lru_cache(maxsize=4096)
-def _parts(word: str) -> dict[tuple[Role, Gender], list[Part]]:
-    if "-" in word:
-        return _hyphenated(word.split("-"))
+def _parts(written: str) -> dict[tuple[Role, Gender], list[Part]]:
+    if "-" in written:
+        return _hyphenated(written.split("-"))
+    word = fold(written)
     listed = entries(word)
     roles: tuple[Role, ...] = ("given", "surname", "patronymic") if _PATRONYMIC.search(word) else ("given", "surname")
     parts: dict[tuple[Role, Gender], list[Part]] = {}
-    for lemma in lemmas(word, roles):
-        cost = _cost(word, lemma, listed) + (0 if lemma.is_usual else _UNUSUAL_PARADIGM)
+    candidates = {lemma: _familiar_cost(written.lower(), lemma) for lemma in lemmas(word, roles)}
+    has_familiar = any(cost is not None for cost in candidates.values())
+    for lemma, cost in candidates.items():
+        if cost is None:
+            cost = _cost(word, lemma, listed) + _FAMILIAR_RIVAL * (has_familiar and lemma.role == "given")
+        cost += 0 if lemma.is_usual else _UNUSUAL_PARADIGM
         found = parts.setdefault((lemma.role, lemma.gender), [])
         cases = sum(1 << index for index, form in enumerate(lemma.forms) if form == word)
         found.append(Part(cost, cases, lemma.forms))
@@ -146,7 +163,7 @@ def _hyphenated(pieces: list[str]) -> dict[tuple[Role, Gender], list[Part]]:
         for piece in pieces[:-1]:
             own = _parts(piece).get(key, []) if key != ("given", "m") and len(piece) > 3 else []
             declined = [part._replace(cost=part.cost / 10) for part in own if part.cost <= _COMMON_NOUN]
-            choices.append([*declined, Part(3 if declined else 0.3, ANY_CASE, (piece,) * 6)])
+            choices.append([*declined, Part(3 if declined else 0.3, ANY_CASE, (fold(piece),) * 6)])
         parts[key] = [
             Part(cost, cases, tuple(map("-".join, zip(*forms, strict=True))))
             for cost, cases, forms in _agreeing([*choices, last])
@@ -154,11 +171,22 @@ def _hyphenated(pieces: list[str]) -> dict[tuple[Role, Gender], list[Part]]:
     return parts
 
 
+def _familiar_cost(written: str, lemma: Lemma) -> float | None:
+    """None unless the word is a form of a common first name."""
+    name = familiar_names(lemma.gender).get(lemma.forms[0]) if lemma.role == "given" else None
+    if name is None or ("ё" in written and "ё" not in name):
+        return None
+    return 0.1 * (written != name) + _WITHOUT_ITS_DOTS * ("ё" in name and "ё" not in written)
+
+
 def _cost(word: str, lemma: Lemma, listed: Sequence[Entry]) -> float:
     nominative = lemma.forms[0]
     cost = next(cost for ending, cost in _COMPILED[lemma.role, lemma.gender] if ending.search(nominative[-12:]))
     if lemma.role == "given" and not listed and kindred_names(nominative):
         return 1
+    if (lemma.role, lemma.gender) == ("given", "f") and word.endswith("ие") and nominative.endswith("ия"):
+        # The dictionary gives every name in -ия the dative in -ии, though a stressed ending takes -ие.
+        word, listed = nominative, entries(nominative)
     if lemma.role == "given" and any("Name" in entry.grammemes for entry in listed):
         cost += _RIVAL_IN_DICTIONARY
     for entry in listed:
@@ -171,7 +199,7 @@ def _cost(word: str, lemma: Lemma, listed: Sequence[Entry]) -> float:
             # A surname in a consonant serves both sexes, whichever the dictionary has met.
             cost = 0.6 if lemma.role == "surname" and cost < 5 else cost
         elif lemma.role == "surname" and cost < 6 and not entry.grammemes & {"Name", "Patr", "VERB", "INFN"}:
-            cost = min(cost, _COMMON_NOUN + 0.3 * (lemma.gender == "f"))
+            cost = min(cost, (_ADJECTIVE if "ADJF" in entry.grammemes else _COMMON_NOUN) + 0.3 * (lemma.gender == "f"))
     return cost
 
 
@@ -193,6 +221,7 @@ def _is_entry_of(word: str, lemma: Lemma, entry: Entry) -> bool:
 
 
 def _never_declines(word: str, listed: Sequence[Entry]) -> bool:
-    """A stressed final -а, as in Дюма, shows only in the dictionary."""
+    """A stressed final -а, as in Дюма, shows only in the dictionary. A name in -ия declines whatever that says."""
     names = [entry for entry in listed if entry.grammemes & {"Name", "Surn"}]
-    return word.endswith(("а", "я")) and bool(names) and all("Fixd" in entry.grammemes for entry in names)
+    is_fixed = bool(names) and all("Fixd" in entry.grammemes for entry in names)
+    return is_fixed and word.endswith(("а", "я")) and not word.endswith("ия")

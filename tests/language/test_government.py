@@ -53,6 +53,26 @@ def test_case(reply, case):
     assert choose_case(before, after, True, "f") == case
 
 
+@pytest.mark.parametrize(
+    ("before", "cases"),
+    [
+        ("Всё получилось благодаря ", {"dat"}),
+        ("Вместе с ", {"ins"}),
+        ("Несмотря на ", {"acc"}),
+        ("По мнению **", {"gen"}),
+        ("Это г-ну ", {"dat"}),
+        ("В ", {"acc", "loc"}),
+        ("За ", {"acc", "ins"}),
+        ("С ", {"gen", "ins"}),
+        ("", CASES - {"loc"}),
+    ],
+)
+@pytest.mark.parametrize("after", ["", " пришла вовремя.", " нужно отдохнуть.", " появилась статья."])
+@pytest.mark.parametrize("gender", ["m", "f", None])
+def test_grammar_limits_the_choice(before, after, gender, cases):
+    assert choose_case(EDGE + before, after + EDGE, True, gender) in cases
+
+
 def test_a_verb_of_the_other_gender_has_another_subject():
     before, after = f"{EDGE}Вчера позвонила ", f".{EDGE}"
     assert choose_case(before, after, True, "f") == "nom"

@@ -59,6 +59,29 @@ def test_parts_and_gender(text, roles, gender):
     assert (" ".join(word.role for word in person.names[0].words), person.gender) == (roles, gender)
 
 
+@pytest.mark.parametrize(
+    ("marked", "nominative"),
+    [
+        # A common name beats a rare one that the dictionary has too.
+        ("Напиши ‹Кристине› про отчёт", "Кристина"),
+        ("Напиши ‹Косте› про отчёт", "Костя"),
+        ("Пришло письмо от ‹Юли›.", "Юля"),
+        ("Напиши ‹Лене› про отчёт", "Лена"),
+        ("Напиши ‹Лёне› про отчёт", "Лёня"),
+        ("Расскажи о ‹Шамиле›.", "Шамиль"),
+        ("Напиши ‹Нурие Маратовне› про отчёт", "Нурия Маратовна"),
+        # A surname that no dictionary has.
+        ("Напиши ‹Олегу Янке› про отчёт", "Олег Янке"),
+        ("Напиши ‹Ольге Лободе› про отчёт", "Ольга Лобода"),
+        ("Пришло письмо от ‹Олега Шульги›.", "Олег Шульга"),
+        ("Пришло письмо от ‹Олега Лесного›.", "Олег Лесной"),
+    ],
+)
+def test_nominative_of_an_oblique_mention(marked, nominative):
+    before, text, after = marked.replace("›", "‹").split("‹")
+    assert read_person([Mention(text, before, after)]).names[0].inflect("nom") == nominative
+
+
 def test_another_mention_settles_a_reading():
     person = read_person([Mention("Валентина Зимина"), Mention("Зиминым")])
     assert (person.names[0].inflect("nom"), person.gender) == ("Валентин Зимин", "m")

@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from nymgate.language.government.context import tokens_after, tokens_before
 from nymgate.language.government.network import network
-from nymgate.language.government.rules import firm_case
+from nymgate.language.government.rules import allowed_cases
 from nymgate.types import EDGE
 
 __all__ = ["Case", "choose_case"]
@@ -19,14 +19,18 @@ _TWINS: dict[str | None, tuple[int, int]] = {
 }
 _TWIN_SHARE = 0.9
 _SURE = 0.998
+_LEAST = 1e-12  # so that an allowed case always has some chance
 
 
 def choose_case(before: str, after: str, is_final: bool, gender: Literal["m", "f"] | None) -> Case | None:
     """The case of the name between `before` and `after`, or None to see more (never when `is_final`)."""
     left, right = tokens_before(before), tokens_after(after)
-    if firm := firm_case(left):
-        return next(case for case in _CASES if case == firm)
-    chances = network().chances(left, right, gender)
+    allowed = allowed_cases(left)
+    is_allowed = [case in allowed for case in _CASES]
+    if len(allowed) == 1:
+        return _CASES[is_allowed.index(True)]
+    chances = (network().chances(left, right, gender) + _LEAST) * is_allowed
+    chances /= chances.sum()
     if twins := _TWINS.get(gender):
         chances[list(twins)] += _TWIN_SHARE * chances[list(reversed(twins))]
     if is_final or right[0] == EDGE or chances.max() >= _SURE:

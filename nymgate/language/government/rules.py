@@ -1,23 +1,38 @@
-"""The places where the case is certain: after a preposition that has only one, and in a labelled field."""
+"""The cases that grammar leaves open after a preposition, a form of address or the label of a field."""
 
-_PREPOSITIONS = {
-    "gen": "от ото для у без из из-за из-под до кроме вместо около возле насчет ради среди помимо вокруг",
-    "dat": "к ко согласно вопреки навстречу",
-    "acc": "про через сквозь",
-    "ins": "над перед между",
-    "loc": "о об обо при",
+from nymgate.types import EDGE
+
+_EVERY_CASE = frozenset("nom gen dat acc ins loc".split())
+
+# The cases, and the last one or two tokens before the name that allow only those.
+_RULES = {
+    "nom": "уважаемый, уважаемая, господин, госпожа, г-н, г-жа, фио :, кто :",
+    "gen": """от, ото, для, у, без, из, из-за, из-под, до, кроме, вместо, около, возле, насчет, ради, среди, помимо,
+        вокруг, после, касательно, ввиду, наподобие, госпожи, г-жи, от :, для :, в отношении, в пользу, в адрес, в лице,
+        в честь, в интересах, от имени, на имя, по поводу, по словам, по мнению, с помощью, за исключением""",
+    "dat": "к, ко, по, согласно, вопреки, навстречу, благодаря, подобно, уважаемому, господину, г-ну, кому :",
+    "acc": "про, через, сквозь, включая, уважаемую, госпожу, г-жу, несмотря на",
+    "ins": """над, перед, между, уважаемым, господином, госпожой, г-ном, г-жой, кем :, вместе с, вместе со, рядом с,
+        рядом со, наряду с, совместно с, связи с, сравнению с, вслед за""",
+    "loc": "о, об, обо, при, ком :",
+    "gen acc": "уважаемого, господина, г-на, кого :",
+    "gen ins": "с, со",
+    "dat loc": "госпоже, г-же",
+    "acc ins": "за, под",
+    "acc loc": "в, во, на",
 }
-_FIELDS = {
-    "nom": "фио кто",
-    "gen": "от для",
-    "dat": "кому",
-    "ins": "кем",
+_ALLOWED = {
+    tuple(phrase.split()): frozenset(cases.split())
+    for cases, phrases in _RULES.items()
+    for phrase in phrases.split(",")
 }
-_BY_PREPOSITION = {word: case for case, words in _PREPOSITIONS.items() for word in words.split()}
-_BY_FIELD = {word: case for case, words in _FIELDS.items() for word in words.split()}
+_TAKE_THE_PREPOSITIONAL = frozenset("о об обо при в во на".split())
 
 
-def firm_case(left: list[str]) -> str | None:
-    """The case that the last tokens demand, if any. `left` ends with the name's own token."""
-    *_, previous, last = ["", *(token.lower().replace("ё", "е") for token in left[:-1])]
-    return _BY_FIELD.get(previous) if last == ":" else _BY_PREPOSITION.get(last)
+def allowed_cases(left: list[str]) -> frozenset[str]:
+    """The cases that the name may be in. `left` ends with the name's own token."""
+    tokens = tuple(token.lower().replace("ё", "е") for token in left[:-1])
+    if cases := _ALLOWED.get(tokens[-2:]) or _ALLOWED.get(tokens[-1:]):
+        return cases
+    is_whole_sentence = tokens[0] == EDGE
+    return _EVERY_CASE - {"loc"} if is_whole_sentence and _TAKE_THE_PREPOSITIONAL.isdisjoint(tokens) else _EVERY_CASE
