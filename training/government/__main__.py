@@ -9,11 +9,12 @@ import torch
 from nymgate.language import government
 from training.government import corpora, harvest
 from training.government.examples import Example
-from training.government.fit import Table, export, fit
-from training.government.writing import Writer, lines
+from training.government.fit import Model, Table, export, fit
+from training.government.writing import Writer, sentences
 
 _SEED = 5
-_PATTERN_FILLINGS = 110_000
+_SENTENCE_FILLINGS = 12
+_PATTERN_FILLINGS = 150_000
 
 
 def gather(texts: Path, overlap: corpora.Overlap, random: Random) -> list[tuple[list[Example], int]]:
@@ -23,28 +24,29 @@ def gather(texts: Path, overlap: corpora.Overlap, random: Random) -> list[tuple[
     # Dialogue fills the books with nominatives that teach little.
     old = [example for text in books for example in harvest.names(text, random) if _keep(example, 0.5, random)]
     old += [example for text in books for example in harvest.nouns(text) if _keep(example, 0.3, random)]
+    pronouns = [example for text in news + books for example in harvest.pronouns(text) if _keep(example, 0.3, random)]
     return [
         ([example for text in news for example in harvest.names(text, random)], 4),
         ([example for text in news for example in harvest.nouns(text)], 1),
         (old, 1),
+        (pronouns, 1),
         (list(corpora.prompts(Path(__file__).parents[1] / "prompts", random)), 3),
     ]
 
 
-def write(random: Random) -> list[tuple[list[Example], int]]:
+def write(marked: list[str], random: Random) -> list[tuple[list[Example], int]]:
     writer = Writer(random)
-    sentences = [example for line in lines("sentences.txt") * 24 for example in writer.examples(line, vary=True)]
-    return [(sentences, 1), ([example for _ in range(_PATTERN_FILLINGS) for example in writer.examples("$TEXT")], 1)]
+    replies = [example for line in marked * _SENTENCE_FILLINGS for example in writer.examples(line, vary=True)]
+    return [(replies, 1), ([example for _ in range(_PATTERN_FILLINGS) for example in writer.examples("$TEXT")], 1)]
 
 
-def train(sources: list[tuple[list[Example], int]], vectors: Path, epochs: int, random: Random) -> None:
+def train(sources: list[tuple[list[Example], int]], vectors: Path, epochs: int, random: Random) -> Model:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(_SEED)
     print("examples:", *(len(examples) for examples, _ in sources), flush=True)
     table = Table([example for examples, _ in sources for example in examples], vectors, random)
-    model = fit(table, [repeats for examples, repeats in sources for _ in examples], epochs)
-    export(model, Path(government.__file__).with_name("data") / "network.npz")
+    return fit(table, [repeats for examples, repeats in sources for _ in examples], epochs)
 
 
 def _keep(example: Example, share_of_nominatives: float, random: Random) -> bool:
@@ -57,8 +59,10 @@ def main() -> None:
     parser.add_argument("--exclude", type=Path, nargs="*", default=[], help="evaluation sets (JSONL) to keep out")
     parser.add_argument("--epochs", type=int, default=3)
     arguments = parser.parse_args()
-    sources = gather(arguments.texts, corpora.Overlap(arguments.exclude), Random(_SEED)) + write(Random(_SEED))
-    train(sources, arguments.texts / "navec.tar", arguments.epochs, Random(_SEED))
+    written = write(sentences(), Random(_SEED))
+    outside = gather(arguments.texts, corpora.Overlap(arguments.exclude), Random(_SEED))
+    model = train(outside + written, arguments.texts / "navec.tar", arguments.epochs, Random(_SEED))
+    export(model, Path(government.__file__).with_name("data") / "network.npz")
 
 
 if __name__ == "__main__":

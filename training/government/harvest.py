@@ -20,6 +20,15 @@ _RUN = re.compile(rf"(?<![\w-])(?:[А-ЯЁ]\. ?){{0,2}}{_CAPITALISED}(?: {_CAPIT
 _NOUN = re.compile(r"(?<![\w-])[а-яё]{3,}(?![\w-])")
 _NEXT_WORD = re.compile(r" [«\"]?([\w-]+)")
 _LAST_WORD = re.compile(r"(?<![\w-])([а-яёА-ЯЁ-]+) \Z")
+_PRONOUNS = {
+    "он": ("m", ["nomn"]),
+    "она": ("f", ["nomn"]),
+    "ему": ("m", ["datv"]),
+    "ей": ("f", ["datv"]),
+    "его": ("m", ["gent", "accs"]),
+    "ее": ("f", ["gent", "accs"]),
+}
+_PRONOUN = re.compile(r"(?:(?<=[.!?] )|(?<=, что )|(?<=если )|(?<=, но ))((?i:она?|ему|ей|его|е[её]))(?= ([а-яё]+))")
 _NAME_PARTS = frozenset({"Name", "Surn", "Patr"})
 _GENDERS = {"masc": "m", "femn": "f", "ms-f": "mf"}
 _MANS_ENDINGS = {
@@ -58,6 +67,16 @@ def nouns(text: str) -> Iterator[Example]:
         # "работал учителем" is a predicate, which a name seldom is.
         if {case for _, case in readings} != {"ablt"} or (last and _takes_an_agent(last[1])):
             yield from _example(before, text[match.end() : match.end() + 80], readings)
+
+
+def pronouns(text: str) -> Iterator[Example]:
+    """A pronoun that opens a clause stands where a name could, and shows how the words after it decide the case."""
+    for match in _PRONOUN.finditer(text):
+        word, after = match[1].lower().replace("ё", "е"), text[match.end() : match.end() + 80]
+        gender, cases = _PRONOUNS[word]
+        # Before anything but a verb, "его" is likely to mean "his".
+        if "accs" not in cases or morphology().parse(match[2])[0].tag.POS in {"VERB", "PRED"}:
+            yield Example(text[max(0, match.start() - 100) : match.start()], after + EDGE, gender, frozenset(cases))
 
 
 def marked_name(before: str, name: str, after: str) -> Iterator[Example]:

@@ -12,7 +12,9 @@ from training.government.examples import CASES, Example
 
 DATA = Path(__file__).with_name("data")
 
-_SLOT = re.compile(r"@([ngdail])")
+_SLOT = re.compile(r"@([ngdail])(?![a-z])")
+_CHOICE = re.compile(r"\{([^{}]*)\}")
+_MARK = re.compile(r"[{}]|(?<!\w)@")
 _CASE = dict(zip("ngdail", CASES, strict=True))
 _PEOPLE = frozenset({"ADJF", "anim", "plur"})
 _FORMS = {
@@ -33,6 +35,15 @@ def lines(name: str) -> list[str]:
     return [line for line in text.splitlines() if line and not line.startswith("//")]
 
 
+def sentences() -> list[str]:
+    """The marked sentences of every file. A line that breaks the notation stops the run."""
+    found = [(path.name, line) for path in sorted(DATA.glob("sentences*.txt")) for line in lines(path.name)]
+    writer = Writer(Random(0))
+    if faulty := [f"{name}: {line}" for name, line in found if not writer.understands(line)]:
+        raise ValueError("\n".join(["These sentences break the notation:", *faulty]))
+    return list(dict.fromkeys(line for _, line in found))
+
+
 class Writer:
     def __init__(self, random: Random) -> None:
         self._random = random
@@ -40,6 +51,14 @@ class Writer:
         for line in lines("patterns.txt"):
             name, _, pattern = line.partition(" = ")
             self._rules.setdefault(name, []).append(pattern)
+
+    def understands(self, sentence: str) -> bool:
+        """Whether the sentence has a name, and no mark is left over once it is filled."""
+        try:
+            fillings = [list(self.examples(sentence)) for _ in range(4)]
+        except (IndexError, KeyError, ValueError):
+            return False
+        return all(some and not _MARK.search(some[0].before + some[0].after) for some in fillings)
 
     def examples(self, pattern: str, vary: bool = False) -> Iterator[Example]:
         """One example for each name in one filling of the pattern; none if a word would not inflect."""
@@ -63,8 +82,8 @@ class Writer:
         def choose(match: re.Match[str]) -> str:
             return self._random.choice(match[1].split(";")) if ";" in match[1] else match[1].split("/")[gender == "f"]
 
-        while "{" in text:
-            text = re.sub(r"\{([^{}]*)\}", choose, text)
+        while _CHOICE.search(text):
+            text = _CHOICE.sub(choose, text)
         text = re.sub(r"\$([A-Z]+)(?::(\w))?", lambda match: self._rule(match[1], match[2], gender), text)
         return re.sub(r"<(\S+) ([^<>]+)>", lambda match: self._word(match[1], match[2], gender), text)
 
