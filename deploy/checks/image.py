@@ -77,7 +77,7 @@ class Container:
             deadline = time.monotonic() + 60
             while self.run(*probe).returncode:
                 assert process.poll() is None and time.monotonic() < deadline
-                time.sleep(0.3)
+                time.sleep(1)
             yield
             process.terminate()
             process.communicate(timeout=30)
