@@ -9,16 +9,16 @@ import torch
 from nymgate.language import government
 from training.government import corpora, harvest
 from training.government.examples import Example
-from training.government.fit import Model, Table, export, fit
+from training.government.fit import Table, Trainer, export
 from training.government.writing import Writer, sentences
 
 _SEED = 5
-_SENTENCE_FILLINGS = 12
-_PATTERN_FILLINGS = 150_000
+_SENTENCE_FILLINGS = 8
+_PATTERN_FILLINGS = 130_000
 
 
 def gather(texts: Path, overlap: corpora.Overlap, random: Random) -> list[tuple[list[Example], int]]:
-    """Each source of examples, and how many times an epoch sees it."""
+    """Each source of examples, and its weight."""
     news = [overlap.without(text) for text in corpora.news(texts)]
     books = [overlap.without(text) for text in corpora.books(texts)]
     # Dialogue fills the books with nominatives that teach little.
@@ -37,16 +37,17 @@ def gather(texts: Path, overlap: corpora.Overlap, random: Random) -> list[tuple[
 def write(marked: list[str], random: Random) -> list[tuple[list[Example], int]]:
     writer = Writer(random)
     replies = [example for line in marked * _SENTENCE_FILLINGS for example in writer.examples(line, vary=True)]
-    return [(replies, 1), ([example for _ in range(_PATTERN_FILLINGS) for example in writer.examples("$TEXT")], 1)]
+    return [(replies, 2), ([example for _ in range(_PATTERN_FILLINGS) for example in writer.examples("$TEXT")], 1)]
 
 
-def train(sources: list[tuple[list[Example], int]], vectors: Path, epochs: int, random: Random) -> Model:
+def prepare(sources: list[tuple[list[Example], int]], vectors: Path, random: Random) -> tuple[Trainer, torch.Tensor]:
+    """An untrained network, and the weight of each example."""
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(_SEED)
     print("examples:", *(len(examples) for examples, _ in sources), flush=True)
     table = Table([example for examples, _ in sources for example in examples], vectors, random)
-    return fit(table, [repeats for examples, repeats in sources for _ in examples], epochs)
+    return Trainer(table), torch.tensor([float(weight) for examples, weight in sources for _ in examples])
 
 
 def _keep(example: Example, share_of_nominatives: float, random: Random) -> bool:
@@ -57,12 +58,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("texts", type=Path, help="the folder of outside texts and word vectors")
     parser.add_argument("--exclude", type=Path, nargs="*", default=[], help="evaluation sets (JSONL) to keep out")
-    parser.add_argument("--epochs", type=int, default=3)
+    parser.add_argument("--steady", type=int, default=12, help="rounds at the full learning rate")
+    parser.add_argument("--cooling", type=int, default=12, help="rounds in which it falls")
     arguments = parser.parse_args()
     written = write(sentences(), Random(_SEED))
     outside = gather(arguments.texts, corpora.Overlap(arguments.exclude), Random(_SEED))
-    model = train(outside + written, arguments.texts / "navec.tar", arguments.epochs, Random(_SEED))
-    export(model, Path(government.__file__).with_name("data") / "network.npz")
+    trainer, weights = prepare(outside + written, arguments.texts / "navec.tar", Random(_SEED))
+    trainer.run(weights, arguments.steady, cool=False)
+    trainer.run(weights, arguments.cooling, cool=True)
+    export(trainer.model, Path(government.__file__).with_name("data") / "network.npz")
 
 
 if __name__ == "__main__":

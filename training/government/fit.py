@@ -16,7 +16,8 @@ from training.government.examples import CASES, Example, reveals
 
 _WIDTH, _LEFT, _RIGHT, _HIDDEN, _PRETRAINED = 96, 128, 64, 192, 128
 _LEMMAS, _LEARNT_LEMMAS = 26_000, 3_000
-_BATCH = 256
+_BATCH, _ROUND, _WARM_UP = 256, 200, 100  # examples in a batch, and batches in a round and in the warm-up
+_RATE = 6e-3
 
 
 class Table:
@@ -120,32 +121,38 @@ def _muon_step(weight: Tensor, momentum: Tensor, rate: float) -> None:
     weight.grad = None
 
 
-def fit(table: Table, repeats: list[int], epochs: int) -> Model:
-    model = Model(table)
-    pool = torch.arange(len(repeats)).repeat_interleave(torch.tensor(repeats))
-    inner = [weight for name, weight in model.named_parameters() if "weight_" in name or name == "hidden.weight"]
-    momenta = [torch.zeros_like(weight) for weight in inner]
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05, fused=True)
-    steps = epochs * -(-len(pool) // _BATCH)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 8e-3, total_steps=steps, pct_start=0.05, anneal_strategy="linear"
-    )
-    for epoch in range(epochs):
-        # Batches of one length waste no work on padding.
-        batches = pool[(table.left[1][pool] + 3 * torch.rand(len(pool))).argsort()].split(_BATCH)
-        total = 0.0
-        for number in torch.randperm(len(batches)).tolist():
-            loss = model.loss(batches[number])
-            optimiser.zero_grad()
-            loss.backward()
-            nn.utils.clip_grad_norm_(model.parameters(), 1)
-            for weight, momentum in zip(inner, momenta, strict=True):
-                _muon_step(weight, momentum, schedule.get_last_lr()[0])
-            optimiser.step()
-            schedule.step()
-            total += loss.item()
-        print(f"epoch {epoch + 1}: loss {total / len(batches):.4f}", flush=True)
-    return model
+class Trainer:
+    """Trains in rounds: at a steady rate for as long as there is time, and then at a rate that falls to nothing."""
+
+    def __init__(self, table: Table) -> None:
+        self.model = Model(table)
+        named = self.model.named_parameters()
+        self._inner = [weight for name, weight in named if "weight_" in name or name == "hidden.weight"]
+        self._momenta = [torch.zeros_like(weight) for weight in self._inner]
+        self._optimiser = torch.optim.AdamW(self.model.parameters(), betas=(0.9, 0.99), weight_decay=0.05, fused=True)
+        self._steps = 0
+
+    def run(self, weights: Tensor, rounds: int, cool: bool) -> None:
+        """Each round draws its examples afresh, in proportion to `weights`."""
+        for rates in torch.linspace(_RATE, 0 if cool else _RATE, rounds * _ROUND).split(_ROUND):
+            drawn = torch.multinomial(weights, _ROUND * _BATCH, replacement=True)
+            # Batches of one length waste no work on padding.
+            batches = drawn[(self.model.table.left[1][drawn] + 3 * torch.rand(len(drawn))).argsort()].split(_BATCH)
+            total = sum(map(self._step, (batches[number] for number in torch.randperm(_ROUND)), rates.tolist()))
+            print(f"round {self._steps // _ROUND}: loss {total / _ROUND:.4f}", flush=True)
+
+    def _step(self, batch: Tensor, rate: float) -> float:
+        self._steps += 1
+        rate *= min(1, self._steps / _WARM_UP)
+        loss = self.model.loss(batch)
+        self._optimiser.zero_grad()
+        loss.backward()
+        nn.utils.clip_grad_norm_(self.model.parameters(), 1)
+        for weight, momentum in zip(self._inner, self._momenta, strict=True):
+            _muon_step(weight, momentum, rate)
+        self._optimiser.param_groups[0]["lr"] = rate
+        self._optimiser.step()
+        return loss.item()
 
 
 @torch.no_grad()
