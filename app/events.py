@@ -24,7 +24,7 @@ def loads(data: bytes) -> Json | None:
     return value if isinstance(value, dict) else None
 
 
-def dumps(value: Json) -> bytes:
+def dumps(value: Json | str) -> bytes:
     try:
         return orjson.dumps(value)
     except orjson.JSONEncodeError:

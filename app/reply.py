@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -42,6 +42,8 @@ class Reply:
         self.stored_as: set[str] = set()
         self.signed: defaultdict[int, list[str]] = defaultdict(list)
         """The pieces of each signed block, as the model wrote them."""
+        self.only_text: tuple[str, Callable[[str], str]] | None = None
+        """If the latest event did nothing but go on with one text: its piece, and what restores the next."""
         self._wire = wire
         self._request = request
         self._masked = masked
@@ -60,7 +62,7 @@ class Reply:
             self._tools.update(call for call in self._wire.calls(event) if call[1])
         closing = list(self._wire.closes(event))
         slots = list(self._wire.reply_texts(self._request, event))
-        changed = False
+        changed, pieces = False, [slot.holder[slot.key] for slot in slots]
         for slot in slots:
             if slot.channel is not None:
                 changed |= _put(slot, self._continue(slot, slot.channel, event, closing))
@@ -68,6 +70,8 @@ class Reply:
         for slot in slots:
             if slot.channel is None:
                 changed |= _put(slot, self._whole(slot))
+        is_plain = len(slots) == 1 and not (closing or self._wire.signs or self._wire.counter)
+        self.only_text = (pieces[0], self._running[slots[0].channel].feed) if is_plain and slots[0].channel else None
         return ahead, changed
 
     def flush(self, closing: Iterable[Channel] = ((),)) -> list[Json]:

@@ -1,12 +1,44 @@
 """A streamed reply: the upstream's bytes in, the client's bytes out. No I/O."""
 
-from nymgate.app.events import Framing, loads
+from collections.abc import Callable
+from typing import Self
+
+import orjson
+
+from nymgate.app.events import Framing, dumps, loads
 from nymgate.app.failure import Failure
 from nymgate.app.formats.base import Json, WireFormat
 from nymgate.app.reply import Reply
 
 _DONE = b"[DONE]"
 CUT = Failure(502, "upstream_cut", "The upstream closed the stream before the reply was complete.")
+
+
+class _Mould:
+    """Most frames differ from the one before only in their piece of text, and then need no parsing."""
+
+    def __init__(self, head: bytes, tail: bytes, restore: Callable[[str], str]) -> None:
+        self._head, self._tail, self._restore = head, tail, restore
+
+    @classmethod
+    def of(cls, frame: bytes, piece: str, restore: Callable[[str], str]) -> Self | None:
+        """With no escapes in the frame, a string that occurs in it once is that very value."""
+        parts = frame.split(b'"%s"' % piece.encode()) if piece.strip(" \t,:[]{}") and b"\\" not in frame else []
+        return cls(parts[0], parts[1], restore) if len(parts) == 2 else None
+
+    def restored(self, frame: bytes) -> bytes | None:
+        """None if the frame does not fit."""
+        if not (frame.startswith(self._head) and frame.endswith(self._tail)):
+            return None
+        literal = frame[len(self._head) : len(frame) - len(self._tail)]
+        try:
+            piece = orjson.loads(literal)
+        except orjson.JSONDecodeError:
+            return None
+        if not isinstance(piece, str) or b"\n" in literal:
+            return None
+        text = self._restore(piece)
+        return frame if text == piece else self._head + dumps(text) + self._tail
 
 
 class Stream:
@@ -18,6 +50,7 @@ class Stream:
         self._framing = framing
         self._seen_up_to = seen_up_to
         self._next_number = 0
+        self._mould: _Mould | None = None
         self._is_complete = False
         self._goodbye = b""
         """A client may send its next turn as soon as it reads this, so it waits until the reply is remembered."""
@@ -41,6 +74,9 @@ class Stream:
         return output + self._encode([self._wire.stream_error(self.failure)])
 
     def _relay(self, frame: bytes) -> bytes:
+        if self._mould and (restored := self._mould.restored(frame)):
+            return self._framing.unchanged(restored)
+        self._mould = None
         data = self._framing.data(frame)
         if data == _DONE:
             self._goodbye += self._framing.unchanged(frame)
@@ -54,6 +90,8 @@ class Stream:
         if self._wire.is_goodbye(event):
             self._goodbye += output
             return held_text
+        if self._reply.only_text:
+            self._mould = _Mould.of(frame, *self._reply.only_text)
         return held_text + output
 
     def _encode(self, events: list[Json]) -> bytes:

@@ -49,7 +49,12 @@ class Matcher:
         self._steps_refused = 0
 
     def feed(self, chunk: str) -> str:
-        return self._advance(chunk, ended=False) if self._entities else chunk
+        if not self._entities:
+            return chunk
+        if self._held or self._spellings.first_sign(text := self._behind + chunk, len(self._behind)):
+            return self._advance(chunk, ended=False)
+        self._behind = text[-_LOOKBEHIND:]
+        return self._pass(chunk)
 
     def flush(self) -> str:
         return self._advance("", ended=True)

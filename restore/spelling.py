@@ -42,6 +42,8 @@ class Spellings:
         )
         rest = rf"(?:{prefix}|{kind}(?:\\{{1,2}}|{_SEPARATOR}(?:{_NUMBER}(?:_|(?(open) {{0,2}})\\{{0,2}}))?))"
         self._unfinished = re.compile(rf"(?:\\{{1,2}}|{_OPEN}|(?:(?P<open>{_OPEN})|{_WORD_START}){rest})\Z")
+        self.first_sign = re.compile(rf"[\\\[]|{_WORD_START}(?:{kind}|{prefix}\Z)").search
+        """Finds nothing where `find` and `undecided_from` would find nothing, and is quicker."""
 
     def find(self, text: str, start: int = 0) -> Iterator[Spelt]:
         for match in self._whole.finditer(text, start):

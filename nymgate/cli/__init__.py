@@ -1,5 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that `--help` answers at once."""
 
+import os
 from typing import Any
 
 import click
@@ -27,3 +28,5 @@ class _Commands(click.Group):
 @click.version_option(package_name="nymgate")
 def main() -> None:
     """Mask personal data before a language model sees it, and restore it in the reply."""
+    # numpy sees only tiny matrices here, for which a pool of threads costs more than it saves.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
