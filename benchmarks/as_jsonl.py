@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 # Well-known names get no label: under the default profile, masking one is a false alarm.
-_TYPES = dict(
-    P="PERSON", O="ORG", A="ADDRESS", B="DOB", I="ID", T="PHONE", E="EMAIL", U="USERNAME", S="SECRET", L="LOCATION", X="OTHER"
-)  # fmt: skip
+_NAMES = "PERSON ORG ADDRESS DOB ID PHONE EMAIL USERNAME SECRET LOCATION OTHER".split()
+_TYPES = dict(zip("POABITEUSLX", _NAMES, strict=True))
 
 
 def row(name: str, marked: str) -> dict[str, Any]:
