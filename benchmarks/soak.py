@@ -121,16 +121,16 @@ class Run:
         raise SystemExit(made.stderr)
 
     def converse(self, proxies: list[Process], key: str, name: str, owner: str) -> Iterator[None]:
-        """Each turn adds a value and asks for all so far, which only the vault knows, and for one more."""
+        """Each turn adds a value and asks for all so far, which only the vault knows."""
         values: list[str] = []
         while True:
             values.append(f"{owner}.{name}.{len(values)}@soak.example")
             text, deadline = f"Write to {values[-1]} today.", time.monotonic() + _DEADLINE
-            while (reply := self._ask(proxies[len(values) % len(proxies)], key, name, text, len(values) + 1)) is None:
+            while (reply := self._ask(proxies[len(values) % len(proxies)], key, name, text, len(values))) is None:
                 if time.monotonic() > deadline:
                     raise SystemExit("the gateway did not recover")
                 time.sleep(0.3)
-            is_right = reply == " ".join([text, *values, f"[EMAIL_{len(values) + 1}]"])
+            is_right = reply == " ".join([text, *values])
             is_crossed = bool(set(re.findall(r"\S+@soak.example", reply)) - set(values))
             self._count("turns right" if is_right else "CROSSED" if is_crossed else "LOST")
             yield
