@@ -23,7 +23,7 @@ async def list_models(service: Service, wire: WireFormat, exchange: Exchange, bo
     policy = settings.policies[exchange.visit.policy] if exchange.visit.policy else KeyPolicy()
 
     def is_served(model: str, upstream: str) -> bool:
-        return by_model(settings, model) == upstream and policy.permits(model, upstream)
+        return by_model(settings, model) == upstream and policy.permits([model], upstream)
 
     async def models_of(name: str) -> list[Json]:
         try:

@@ -17,6 +17,7 @@ from nymgate.types import KINDS, Entity, Mention, Placeholder, Span
 from nymgate.vault.records import Mark, Passage
 
 _OWN_TEXT = "TEXT"  # the type of a user's own words that spell a placeholder which is already issued
+_LIKE_A_VALUE = 1000  # [ID 4481902] holds a number, and is not a placeholder
 
 
 class Conversation:
@@ -118,7 +119,7 @@ class Conversation:
             return list(spans)
         inside = bytearray(len(text))
         for spelt in self._spellings(frozenset()).find(text):
-            if spelt.bracketed:
+            if spelt.bracketed and spelt.placeholder.number < _LIKE_A_VALUE and "_" in text[spelt.start : spelt.end]:
                 inside[spelt.start : spelt.end] = b"\1" * (spelt.end - spelt.start)
         return [span for span in spans if not all(inside[span.start : span.end])]
 
@@ -130,7 +131,8 @@ class Conversation:
             if searched == len(self._known):
                 continue
             draft = drafts.get(digest) or Draft(text, marks=self.passages[digest].marks)
-            if spans := pipeline.select(draft.view, values_since(searched).find(draft.view.text)):
+            is_restored = text.by_model and not self._is_ours(digest)  # a reply that the client has changed
+            if spans := pipeline.select(draft.view, values_since(searched).find(draft.view.text, is_restored)):
                 draft.add(self._outside_placeholders(text.value, spans))
                 if draft.new_spans():
                     drafts[digest] = draft
@@ -141,7 +143,10 @@ class Conversation:
             return ()
         taken = [(span.start, span.end) for span in draft.spans]
         spelt = list(look_alikes(draft.text.value, taken, self._spellings(found)))
-        draft.add(Span(item.start, item.end, _OWN_TEXT) for item in spelt if item.placeholder in self.entities)
+        clashing = [item for item in spelt if item.placeholder in self.entities]
+        if draft.text.by_model:  # these are ones that were left masked, in a link or in raw reasoning
+            clashing = [item for item in clashing if not item.bracketed]
+        draft.add(Span(item.start, item.end, _OWN_TEXT) for item in clashing)
         free = tuple({item.placeholder for item in spelt if item.placeholder not in self.entities})
         self.reserved.update(free)
         return free

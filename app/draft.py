@@ -10,9 +10,9 @@ from nymgate.detectors.policy import Policy
 from nymgate.detectors.spans import gaps, merge
 from nymgate.detectors.view import View
 from nymgate.language.dates import age, read_birth_date
-from nymgate.restore.links import link_before
+from nymgate.restore.escapes import unescape
+from nymgate.restore.links import REACH, link_before
 from nymgate.restore.spelling import Spellings, Spelt
-from nymgate.restore.surroundings import REACH, unescape
 from nymgate.types import CONTEXT, EDGE, Mention, Placeholder, Span
 from nymgate.vault.records import Mark
 
@@ -112,7 +112,8 @@ class Draft:
 
 def _in_context(mention: Mention, text: str, start: int, end: int) -> Mention:
     before = (EDGE + text[max(0, start - REACH) : start])[-REACH:]
-    if not link_before(unescape(before)):  # a link is kept whole, to tell it from one that the model makes up
+    # A link is kept whole, or as much of it as is in reach, to tell it from one that the model makes up.
+    if not (link_before(unescape(before)) or (len(before) == REACH and " " not in before and "\n" not in before)):
         before = before[-CONTEXT:]
     after = (text[end : end + CONTEXT] + EDGE)[:CONTEXT]
     return Mention(mention.text, before, after, mention.escaped)

@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -16,6 +16,7 @@ from nymgate.app.conversation import Conversation
 from nymgate.app.draft import Text
 from nymgate.detectors.pipeline import Pipeline
 from nymgate.detectors.view import View
+from nymgate.restore.escapes import unescape
 from nymgate.restore.matcher import Restored
 from nymgate.types import Entity, Placeholder, Span
 from nymgate.vault.errors import Conflict
@@ -81,13 +82,15 @@ class Masker:
             seed = self.vault.digest(caller, *map(str, scope.after or ()), *personal)
             anchors = list(accumulate((digests[text] for text in history), self.vault.digest, initial=seed))
             anchors = anchors[1:] or anchors
+            # A client that drops early turns still sends replies with their values back, which must be known again.
+            replies = [self._replied(caller, text) for text in history if text.by_model]
         else:
-            anchors = [self._named(caller, scope.name)]
+            anchors, replies = [self._named(caller, scope.name)], []
         with self._turn(scope, anchors[-1]):
             position, conversation, changed = self._change(
                 scope,
                 anchors[-1],
-                lambda: self.vault.locate(anchors) or scope.after,
+                lambda: self.vault.locate(anchors) or scope.after or self.vault.locate(replies),
                 lambda it: it.mask(texts, pipeline, detect),
             )
             passages = {text: conversation.passages[digest] for text, digest in digests.items()}
@@ -109,7 +112,7 @@ class Masker:
             position = scope.after or self.vault.locate([anchor])
             return self._check_in(scope, anchor, position, self._check_out(scope, position), {}, [])
 
-    def remember(self, masked: Masked, replies: Iterable[tuple[Text, Sequence[Restored]]]) -> Position | None:
+    def remember(self, masked: Masked, replies: Sequence[tuple[Text, Sequence[Restored]]]) -> Position | None:
         """Store how a reply was restored, so that as history it goes upstream as the model wrote it."""
 
         def locate() -> Position | None:
@@ -118,9 +121,11 @@ class Masker:
                 raise Conflict  # it was deleted while the model answered
             return latest
 
+        caller = self.vault.caller(masked.scope.credential)
+        with_values = [self._replied(caller, text) for text, restored in replies if restored and not masked.scope.name]
         with self._turn(masked.scope, masked.anchor):
             position, conversation, _ = self._change(
-                masked.scope, masked.anchor, locate, lambda it: it.remember(replies)
+                masked.scope, masked.anchor, locate, lambda it: it.remember(replies), with_values
             )
             self._check_in(masked.scope, masked.anchor, position, conversation, {}, [])
         return position
@@ -135,6 +140,7 @@ class Masker:
         anchor: str,
         locate: Callable[[], Position | None],
         change: Callable[[Conversation], list[Passage]],
+        also: Sequence[str] = (),
     ) -> tuple[Position | None, Conversation, list[Passage]]:
         """Apply `change` and commit it, starting over if another process got to the conversation first."""
         caller = self.vault.caller(scope.credential)
@@ -144,7 +150,13 @@ class Masker:
                 conversation = self._check_out(scope, position)
                 if passages := change(conversation):
                     position = self.vault.commit(
-                        caller, anchor, position, passages, may_branch=scope.name is None, name=scope.name or ""
+                        caller,
+                        anchor,
+                        position,
+                        passages,
+                        may_branch=scope.name is None,
+                        name=scope.name or "",
+                        also=also,
                     )
             except Conflict:
                 continue
@@ -198,6 +210,10 @@ class Masker:
                 with self._lock:
                     self._spans[key] = spans
         return spans
+
+    def _replied(self, caller: str, text: Text) -> str:
+        """Clients trim a reply's white space, and write its JSON anew."""
+        return self.vault.digest("reply", caller, "".join(unescape(text.value).split()))
 
     def _named(self, caller: str, name: str) -> str:
         return self.vault.digest("name", caller, name)

@@ -94,11 +94,12 @@ class Preparer:
         if link and masked.entities and settings.instruction and not notes:  # the upstream's history has some
             notes = {0: settings.instruction}
         unsealed, lead_up = check_seals(wire, request, masked, texts, notes) if wire.signs else ([], "")
-        model = request.get("model")
+        models = [request.get("model"), inbound.deployment or request.get("model")]
         upstream = self._route(request, inbound, masked.kinds.union(counts), link)
-        if wire.memory != "stored":  # no model reads a stored conversation until a response is asked for
-            check_access(settings, inbound.policy, model, upstream)
-            check_access(settings, inbound.policy, inbound.deployment or model, upstream)
+        if request.get("models") or request.get("fallbacks"):  # the upstream may then pick another
+            models.append(None)
+        # No model reads a stored conversation until a response is asked for.
+        check_access(settings, inbound.policy, [] if wire.memory == "stored" else models, upstream)
         return Outbound(wire, request, masked, upstream, notes, counts, unsealed, lead_up)
 
     def _mask(
@@ -121,8 +122,8 @@ class Preparer:
     def _follow(self, parent: Parent, scope: Scope) -> Link:
         """Numbering afresh would give a second meaning to the placeholders in the upstream's history."""
         link = self._links.find(parent.id, scope.credential)
-        if link is None and parent.if_unknown != "refuse":
-            return Link(Scope(scope.credential, parent.id) if parent.if_unknown == "start" else scope, None)
+        if link is None and parent.is_optional:
+            return Link(scope, None)
         if link is None or (link.upstream and link.upstream not in self._settings.upstreams):
             raise Failure(404, "previous_response_not_found", _UNKNOWN_ID)
         return link

@@ -90,7 +90,7 @@ async def relay_unmasked(service: Service, _: WireFormat, exchange: Exchange, bo
     model = request.path_params.get("model")
     name = by_model(service.settings, model) if model else DEFAULT
     if model or body:  # what a body asks for is unread, so a key that is held to some models may not send one
-        check_access(service.settings, exchange.visit.policy, model, name)
+        check_access(service.settings, exchange.visit.policy, [model], name)
     upstream, exchange.visit.upstream = service.upstreams[name], name or "default"
     async with call(upstream, request, body, request.headers.get("content-type", "application/json")) as response:
         await exchange.start(response.status_code, relayed_headers(response))

@@ -20,7 +20,9 @@ class _Running:
     """One text of the reply, from its first piece to its last."""
 
     def __init__(self, masked: Masked, slot: Slot, stays_masked: bool) -> None:
-        self.matcher = Matcher({} if stays_masked else masked.entities, masked.kinds, slot.is_json)
+        self.matcher = Matcher(
+            {} if stays_masked else masked.entities, masked.kinds, slot.is_json, slot.call is not None
+        )
         self.stays_masked = stays_masked
         self.slot = slot
         self.written: list[str] = []
@@ -91,10 +93,13 @@ class Reply:
         return not isinstance(name, str) or any(fnmatchcase(name, pattern) for pattern in self._masked_tools)
 
     def _continue(self, slot: Slot, channel: Channel, event: Json, closing: Iterable[Channel]) -> str:
+        text, stays_masked = "", self._stays_masked(slot)
+        if channel in self._running and self._running[channel].stays_masked != stays_masked:
+            text = self._finish(self._running.pop(channel))  # some servers give every call the same index
         if channel not in self._running:
-            self._running[channel] = _Running(self._masked, slot, self._stays_masked(slot))
+            self._running[channel] = _Running(self._masked, slot, stays_masked)
         self._running[channel].latest = event
-        text = self._running[channel].feed(slot.holder[slot.key])
+        text += self._running[channel].feed(slot.holder[slot.key])
         return text + self._finish(self._running.pop(channel)) if _is_among(channel, closing) else text
 
     def _whole(self, slot: Slot) -> Any:

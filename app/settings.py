@@ -81,12 +81,16 @@ class KeyPolicy(BaseModel, extra="forbid", frozen=True, coerce_numbers_to_str=Tr
     models: list[str] | None = None
     upstreams: list[str] | None = None
 
-    def permits(self, model: str | None, upstream: str) -> bool:
-        """A request that names no model passes only where any model would."""
-        names = (model, model.removesuffix(":latest")) if model else ()
+    def permits(self, models: list[str | None], upstream: str) -> bool:
+        """None stands for a model that the upstream chooses, which passes only where any model would."""
         return (self.upstreams is None or (upstream or "default") in self.upstreams) and (
-            self.models is None or any(fnmatchcase(name, pattern) for name in names for pattern in self.models)
+            self.models is None or all(model and is_among(model, self.models) for model in models)
         )
+
+
+def is_among(model: str, patterns: list[str]) -> bool:
+    """Ollama lists as `name:latest` what is asked for as `name`."""
+    return any(fnmatchcase(name, pattern) for name in (model, model.removesuffix(":latest")) for pattern in patterns)
 
 
 class Settings(BaseSettings):

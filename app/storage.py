@@ -1,6 +1,8 @@
 """Opens the vault that the settings name, and changes its key."""
 
+import shutil
 from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -65,6 +67,8 @@ def change_key(settings: Settings, supplied: Path | None) -> Path:
         try:
             if not (waiting := supplied or _next_key_file(settings)).exists() and not supplied:
                 key.create(waiting)
+            if not supplied:  # backups, and any other vault of this user, still need it
+                shutil.copy(_key_file(settings), f"{_key_file(settings)}.until-{datetime.now(UTC):%Y%m%dT%H%M%S%fZ}")
             database.rekey(key.read(waiting))
             return supplied or waiting.replace(_key_file(settings))
         except OSError as error:

@@ -1,10 +1,9 @@
 """Chooses the upstream of a request."""
 
 from collections.abc import Set
-from fnmatch import fnmatchcase
 
 from nymgate.app.failure import Failure
-from nymgate.app.settings import Settings
+from nymgate.app.settings import Settings, is_among
 from nymgate.app.upstream import Upstream
 
 DEFAULT = ""
@@ -21,19 +20,13 @@ class Upstreams(dict[str, Upstream]):
 
 
 def by_model(settings: Settings, model: str) -> str:
-    """The first upstream with a pattern that fits. Ollama lists as `name:latest` what is asked for as `name`."""
-    for name, upstream in settings.upstreams.items():
-        if any(
-            fnmatchcase(it, pattern) for pattern in upstream.models for it in (model, model.removesuffix(":latest"))
-        ):
-            return name
-    return DEFAULT
+    return next((name for name, upstream in settings.upstreams.items() if is_among(model, upstream.models)), DEFAULT)
 
 
 def by_types(settings: Settings, kinds: Set[str]) -> str | None:
     return next((name for name, upstream in settings.upstreams.items() if not kinds.isdisjoint(upstream.types)), None)
 
 
-def check_access(settings: Settings, policy: str | None, model: str | None, upstream: str) -> None:
-    if policy and not settings.policies[policy].permits(model, upstream):
+def check_access(settings: Settings, policy: str | None, models: list[str | None], upstream: str) -> None:
+    if policy and not settings.policies[policy].permits(models, upstream):
         raise Failure(403, "model_not_allowed", "This key's policy does not allow that model or upstream.")

@@ -21,7 +21,8 @@ UUID = re.compile(r"(?i)\b([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\b")
 _PROTOCOL_KEYS = frozenset(
     "role content name type text id index function arguments description parameters properties required items enum "
     "strict schema default title additionalProperties anyOf tool_calls tool_call_id reasoning reasoning_content "
-    "refusal input output input_schema cache_control include_usage json_schema call_id tool_use_id "
+    "reasoning_details thinking_blocks signature data refusal"
+    " input output input_schema cache_control include_usage json_schema call_id tool_use_id "
     "summary status thinking signature source is_error annotations encrypted_content".split()
 )
 
@@ -83,12 +84,16 @@ class Walker:
         if path.count("/") > MAX_DEPTH:
             raise too_deep()
         if isinstance(value, list):
+            if path in layout.signable and any(dig(item, "signature") or dig(item, "data") for item in value):
+                return value
             return [self._walk(item, f"{path}/{_item(item)}", key, convert) for item in value]
         if path in layout.arguments:
             return json.loads(convert(self._text(json.dumps(value, ensure_ascii=False), path, key)))
         return self._walk_object(value, path, convert)
 
     def _walk_string(self, value: str, path: str, key: str, convert: Callable[[Text], str]) -> str:
+        if key == "required":  # it must go on matching the key of its property
+            return _convert_key(value, convert)
         if path not in self._layout.sessions:
             return convert(self._text(value, path, key))
         pieces = UUID.split(value)
@@ -99,8 +104,7 @@ class Walker:
         converted: Json = {}
         for key, item in value.items():
             below = f"{path}/{_step(key)}"
-            is_ours = not key or key in _PROTOCOL_KEYS or below in self._layout.opaque
-            name = key if is_ours else convert(Text(key, is_identifier=bool(_FIELD_NAME.fullmatch(key))))
+            name = key if below in self._layout.opaque else _convert_key(key, convert)
             while name in converted:  # two wordings of one person
                 name += " "
             converted[name] = self._walk(item, below, key, convert)
@@ -128,6 +132,12 @@ class Walker:
 
 def too_deep() -> Failure:
     return bad_request(f"The request is nested more than {MAX_DEPTH} levels deep.")
+
+
+def _convert_key(key: str, convert: Callable[[Text], str]) -> str:
+    if not key or key in _PROTOCOL_KEYS:
+        return key
+    return convert(Text(key, is_identifier=bool(_FIELD_NAME.fullmatch(key))))
 
 
 def _in_item(convert: Convert, index: int) -> Callable[[Text], str]:

@@ -27,6 +27,7 @@ class KnownValues:
         self._names = KnownNames()
         self._phrases = Phrases(_SOURCE)
         self._handles = Phrases(_SOURCE)
+        self._short = Phrases(_SOURCE)
         self._numbers: dict[str, str] = {}
         self._number_beginnings: set[str] = set()
         self._secrets: dict[str, set[str]] = {}
@@ -50,6 +51,8 @@ class KnownValues:
         self._learnt[kind, value] = None
         value = plain(value)
         compact = "".join(WORD.findall(value))
+        if (kind == "SECRET" or compact.isdigit()) and len(compact) < _FEWEST_DIGITS:
+            self._short.add(value, kind)
         if kind == "PERSON":
             self._names.learn(value)
         elif kind == "SECRET":
@@ -64,7 +67,9 @@ class KnownValues:
                 if len(phrase) > 2:
                     (self._handles if kind == "USERNAME" else self._phrases).add(phrase, kind)
 
-    def find(self, text: str) -> Iterator[Span]:
+    def find(self, text: str, is_restored: bool = False) -> Iterator[Span]:
+        """In a text that the values were put back into, even a short number or code is no coincidence."""
+        yield from self._short.find(text) if is_restored else ()
         for phrases in (self._phrases, self._handles):
             for span in phrases.find(text):
                 if not is_everyday_phrase(text, span.start, span.end, capital_counts=phrases is self._phrases):

@@ -101,7 +101,9 @@ class View:
         value = self._source[span.start : span.end]
         if self._unescaped and self.is_json:
             value = _JSON_ESCAPE.sub(lambda match: _decode(match[0]), value)
-        return _ANY_ESCAPE.sub(lambda match: _decode(match[0]), value) if self._unescaped else value
+        if span.kind == "SECRET" or not self._unescaped:  # %40 in a password may be just that
+            return value
+        return _ANY_ESCAPE.sub(lambda match: _decode(match[0]), value)
 
     def _rewrite(self, pattern: re.Pattern[str], convert: Callable[[str], str]) -> bool:
         rewrite = _Rewrite()

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nymgate.language.spelling import shared_start
-from nymgate.restore.surroundings import unescape
+from nymgate.restore.escapes import unescape
 from nymgate.types import CONTEXT, EDGE, Mention
 
 _CERTAIN = 24  # shared characters that settle it by themselves

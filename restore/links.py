@@ -3,16 +3,19 @@
 import re
 from collections.abc import Sequence
 
-from nymgate.restore.surroundings import REACH, unescape
+from nymgate.restore.escapes import unescape
 from nymgate.types import EDGE, Mention
 
+REACH = 400
+"""How much of the text before a placeholder is compared with the source."""
+
 # Matched against the text reversed, so that only the link itself is read.
-_UNBROKEN = re.compile(rf'[^\s"<>{EDGE}]*+')
-_TARGET = re.compile(r"""(?i)[^\n)]*?\(\]|[^">]*+"\s*=\s*(?:crs|ferh)|[^'>]*+'\s*=\s*(?:crs|ferh)""")
+_UNBROKEN = re.compile(rf"[^\s<>{EDGE}]*+")
+_TARGET = re.compile(r"""(?i)(?:\)[^\n()]*+\(|[^\n)])*?\(\]|[^">]*+"\s*=\s*(?:crs|ferh)|[^'>]*+'\s*=\s*(?:crs|ferh)""")
+_DISGUISED_START = re.compile(r"[/\\]{2}|&#|&\w+;")
 _START = re.compile(
     r"(?i)(?:https?|ftp|wss?):|(?<![:/])//|\bwww\.|\bmailto:[^?]*+\?|(?<![\w.-])[\w-]++(?:\.[a-z]{2,}+)++[/?]"
 )
-_HARMLESS = re.compile(r"""(?i)(?:\]\(|["'])(?:mailto|tel):[^?]*\Z|\]\(\Z""")
 _IN_HOST = re.compile(r"(?:[^/]*//|www\.)[^/?#]*\Z")
 _REST_OF_HOST = re.compile(rf"[^\s/?#\"<>{EDGE}]*+.?", re.DOTALL)
 
@@ -20,18 +23,25 @@ _REST_OF_HOST = re.compile(rf"[^\s/?#\"<>{EDGE}]*+.?", re.DOTALL)
 def link_before(before: str) -> str:
     """The start of the link that `before` ends in, or an empty string."""
     backwards = before[::-1]
-    if (target := _TARGET.match(backwards)) and not _HARMLESS.search(link := before[-target.end() :]):
-        return link
-    unbroken = _UNBROKEN.match(backwards)
-    word = before[len(before) - unbroken.end() :] if unbroken else ""
-    if start := _START.search(word):
-        return word[start.start() :]
-    return word if len(word) >= REACH else ""  # padding could push a link's start out of sight
+    target = _tail(before, _TARGET.match(backwards))
+    if _START.search(target) or _DISGUISED_START.search(target):
+        return target
+    word = _tail(before, _UNBROKEN.match(backwards))
+    # Only a link that a quotation mark opened is closed by one, as in JSON or CSV.
+    opened, closed = word.find('"'), word.rfind('"')
+    start = _START.search(word)
+    if start and 0 <= opened < start.start() < closed:
+        start = _START.search(word, closed)
+    return word[start.start() :] if start else ""
+
+
+def _tail(text: str, backwards: re.Match[str] | None) -> str:
+    return text[len(text) - backwards.end() :] if backwards else ""
 
 
 def is_the_users(link: str, ahead: str, ended: bool, mentions: Sequence[Mention]) -> bool | None:
     """Whether the user wrote this entity into this same link. None asks for more of what is `ahead`."""
-    same = [mention for mention in mentions if unescape(mention.before).endswith(link)]
+    same = [mention for mention in mentions if unescape(mention.before).endswith(link[-REACH:])]
     if not _IN_HOST.search(link):
         return bool(same)
     # The host is not complete yet, and what follows could still send the link elsewhere.

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from nymgate.restore.links import is_the_users, link_before
+from nymgate.restore.escapes import unescape
+from nymgate.restore.links import is_the_users
 from nymgate.restore.spelling import Spelt, spellings
-from nymgate.restore.surroundings import Surroundings, unescape
+from nymgate.restore.surroundings import Surroundings
 from nymgate.restore.wording import Choice, Place, Wording
 from nymgate.types import EDGE, Entity, Placeholder
 
@@ -37,11 +38,17 @@ class Matcher:
     Both are bounded, and nothing else is scanned twice.
     """
 
-    def __init__(self, entities: Mapping[Placeholder, Entity], kinds: frozenset[str], is_json: bool = False) -> None:
+    def __init__(
+        self,
+        entities: Mapping[Placeholder, Entity],
+        kinds: frozenset[str],
+        is_json: bool = False,
+        is_code: bool = False,
+    ) -> None:
         self.restored: list[Restored] = []
         self._entities = entities
         self._spellings = spellings(kinds)
-        self._surroundings = Surroundings(is_json)
+        self._surroundings = Surroundings(is_json, is_code)
         self._wordings: dict[Placeholder, Wording] = {}
         self._held = ""
         self._behind = ""
@@ -95,7 +102,7 @@ class Matcher:
         """Whether the value may stand here. None until enough of what follows has come."""
         if spelt.like_a_variable and self._surroundings.in_code:
             return False
-        if link := link_before(self._surroundings.before):
+        if link := self._surroundings.link:
             ahead = text[spelt.end : spelt.end + _MOST_AHEAD]
             return is_the_users(link, ahead, ended, self._entities[spelt.placeholder].mentions)
         return True

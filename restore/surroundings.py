@@ -1,27 +1,26 @@
 """What a reply has said so far, as far as it bears on the next value."""
 
-import json
 import re
 
+from nymgate.restore.escapes import unescape
+from nymgate.restore.links import REACH, link_before
 from nymgate.types import EDGE
 
-REACH = 400
-"""How much of the text before a placeholder is looked at."""
-_SYNTAX = re.compile(r'```[a-z]*|\\.|"', re.DOTALL)
+_SYNTAX = re.compile(r'(?:```|~~~)[a-z]*|\\.|["`\n]', re.DOTALL)
+_TAIL = 6 * REACH  # an escaped letter takes six characters
+_LINK_START = 60
 _JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*[{"])')
-_ESCAPE = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
-
-
-def unescape(text: str) -> str:
-    """`text` with its JSON escapes decoded, so that a context reads the same inside and outside JSON."""
-    return _ESCAPE.sub(lambda match: json.loads(f'"{match[0]}"'), text) if "\\" in text else text
 
 
 class Surroundings:
     """Text is only collected until a placeholder needs it; each character is then scanned once."""
 
-    def __init__(self, is_json: bool) -> None:
+    def __init__(self, is_json: bool, is_code: bool) -> None:
+        self.link = ""
+        """The link that the reply has reached into, from its start."""
         self._is_json = is_json
+        self._is_code = is_code
+        self._in_backticks = False
         self._fence: str | None = None
         self._in_quotes = False
         self._tail = EDGE
@@ -37,10 +36,16 @@ class Surroundings:
         for token in _SYNTAX.findall(text):
             if token == '"':
                 self._in_quotes = not self._in_quotes
-            elif token.startswith("`") and not self._is_json:
+            elif token in "`\n":
+                self._in_backticks = token == "`" and not self._in_backticks
+            elif token[0] in "`~" and not self._is_json:
                 self._fence = token[3:] if self._fence is None else None
                 self._in_quotes = False
-        self._tail = (self._tail + text)[-6 * REACH :]  # an escaped letter takes six characters
+        text = self._tail + text
+        self.link = link_before(unescape(text))
+        self._tail = text[-_TAIL:]
+        if len(self.link) > REACH and len(text) > _TAIL:  # padding must not push a link's start out of sight
+            self._tail = self.link[:_LINK_START] + self._tail
 
     @property
     def before(self) -> str:
@@ -52,7 +57,7 @@ class Surroundings:
 
     @property
     def in_code(self) -> bool:
-        return self._is_json or self._fence is not None
+        return self._is_code or self._is_json or self._in_backticks or self._fence is not None
 
     @property
     def in_json_string(self) -> bool:

@@ -73,10 +73,12 @@ class Vault:
         *,
         may_branch: bool,
         name: str = "",
+        also: Sequence[str] = (),
     ) -> Position:
         """Append a record after `base` and point `anchor` at it. It is on disk when this returns.
 
         Unless it may branch, the anchor must still point at `base`. `name` is what listings call a new conversation.
+        The anchors in `also` are pointed at it wherever they pointed before.
         """
         bodies = [encode(passages)]
         with self.database.transaction(writes=True) as execute:
@@ -92,6 +94,8 @@ class Vault:
                 WHERE ? OR (anchors.conversation = ? AND anchors.number = ?) RETURNING 1"""
             if not execute(point, [anchor, *position, may_branch, *(base or ("", 0))]):
                 raise Conflict
+            for other in sorted(also):
+                execute(point, [other, *position, True, "", 0])
         return position
 
     def create(self, execute: Execute, caller: str, name: str, bodies: Sequence[bytes], updated: float) -> Position:

@@ -48,6 +48,8 @@ class Layout:
     """The top-level fields that the model reads ahead of the conversation."""
     opaque: Paths = NOWHERE
     """Signed or encrypted values that pass whole."""
+    signable: Paths = NOWHERE
+    """Lists of blocks that pass whole if one of them is signed or encrypted."""
     media: Paths = NOWHERE
     """Pictures, sound and files, which can't be masked."""
     arguments: Paths = NOWHERE
@@ -96,8 +98,8 @@ class Parent(NamedTuple):
     """History that a request continues but doesn't spell out: the upstream has stored or encrypted it."""
 
     id: str
-    if_unknown: Literal["refuse", "start", "ignore"] = "refuse"
-    """What an id that is new to the vault leads to. With `start`, it names a new conversation."""
+    is_optional: bool = False
+    """An id that is new to the vault is ignored instead of refused."""
 
 
 class WireFormat:

@@ -45,9 +45,9 @@ class Chat(WireFormat):
             stop  stop/@  prediction/**
         """),
         opaque=Paths("""
-            logit_bias  messages/@assistant/reasoning_details|thinking_blocks
-            messages/@assistant/**/extra_content/google/thought_signature
+            logit_bias  messages/@assistant/**/extra_content/google/thought_signature
         """),
+        signable=Paths("messages/@assistant/reasoning_details|thinking_blocks"),
         media=Paths("""
             messages/*/content/@image_url|@image|@input_image|@input_audio|@audio_url|@video_url|@file|@input_file
             messages/*/images

@@ -83,16 +83,17 @@ class Responses(WireFormat):
     def parent(self, request: Json) -> Parent | None:
         if previous := request.get("previous_response_id"):
             return Parent(previous)
-        if name := dig(request, "conversation", "id") or request.get("conversation"):
-            return Parent(str(name), "start")
+        if stored := _conversation(request):
+            return Parent(stored)
         summaries = _summaries(request.get("input"))
-        return Parent(summaries[-1], "ignore") if summaries else None
+        return Parent(summaries[-1], is_optional=True) if summaries else None
 
     def stored_as(self, request: Json, event: Json) -> Iterator[str]:
         whole = event.get("response", event)
         is_kept = request.get("store") is not False and dig(whole, "object") in ("response", "conversation")
         if is_kept and has_text(whole, "id"):
             yield whole["id"]
+            yield from filter(None, [_conversation(request)])  # anew, so that it lasts as long as it is in use
         yield from _summaries(dig(whole, "output") or [event.get("item")])
 
     def add_notes(self, request: Json, notes: Mapping[int, str]) -> None:
@@ -156,6 +157,10 @@ class Conversations(Responses):
 
     def add_notes(self, request: Json, notes: Mapping[int, str]) -> None:
         """No model reads these items until a response is asked for."""
+
+
+def _conversation(request: Json) -> str:
+    return str(dig(request, "conversation", "id") or request.get("conversation") or "")
 
 
 def _summaries(items: object) -> list[str]:

@@ -65,6 +65,8 @@ def rekey(new_key_file: Path | None, config: Path | None) -> None:
 
     file = change_key(load_settings(config), new_key_file)
     click.echo(f"The vault now opens with the key in {file}. Earlier backups still need the old one.")
+    if not new_key_file:
+        click.echo(f"That is kept as {file.name}.until-TIME beside it. Delete it when nothing needs it any more.")
 
 
 @vault.command()

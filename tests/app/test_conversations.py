@@ -93,3 +93,13 @@ def test_the_users_own_placeholder_survives_after_its_number_is_issued(proxy, ow
     proxy.chat(f"mail {MAIL}", conversation="c")
     text = f"The template has {own}, for {MAIL}"
     assert content_of(proxy.chat(text, conversation="c", stream=True)) == text
+
+
+@pytest.mark.parametrize("kept", [0, 1], ids=["first turn dropped", "whole"])
+def test_a_changed_history_does_not_leak_what_was_restored(proxy, upstream, kept):
+    first = [user("password: marmalade, CVV 731")]
+    upstream.script = say("Type [SECRET_1] and then [SECRET_2].\n")
+    reply = content_of(proxy.chat(first))
+    assert "731" in reply
+    proxy.chat([*first[:kept], assistant(reply.strip()), user("Thanks")])
+    assert upstream.texts[-2] == "Type [SECRET_1] and then [SECRET_2]."

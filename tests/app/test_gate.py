@@ -71,6 +71,7 @@ def test_masked_text_is_not_masked_again(gate):
             "surname;dob;what they said when we last rang\n[PERSON_1];[DOB_1];ok",
         ),
         (f"{ANN} {MAIL}", "[PERSON_1] [EMAIL_1]"),
+        ("Patient ID 4481902, see [ID 4481902]", "Patient ID [ID_1], see [ID [ID_1]]"),
         ("<td>Annika&nbsp;Thorvald</td>", "<td>[PERSON_1]</td>"),
         (f"{CARD} or {CARD.replace(' ', '')}", "[CARD_1] or [CARD_1]"),
         ("+44 7700 900123 or 07700 900123", "[PHONE_1] or [PHONE_1]"),
@@ -166,3 +167,8 @@ def test_a_wrong_key_stops_the_start(monkeypatch):
     monkeypatch.setenv("NYMGATE_VAULT_KEY", "00" * 32)
     result = CliRunner().invoke(main, ["serve", "--port", "0"])
     assert (result.exit_code, "the key is wrong" in result.stderr) == (1, True)
+
+
+def test_a_secret_keeps_what_looks_like_an_escape(gate):
+    assert gate.mask("password: s3cr%40tX9", conversation="c") == "password: [SECRET_1]"
+    assert gate.restore("Type [SECRET_1] there", conversation="c") == "Type s3cr%40tX9 there"

@@ -68,6 +68,7 @@ def test_a_policy_adds_rules_and_limits_models(start, upstream, monkeypatch):
         assert upstream.texts == [sent]
     refused = [proxy.chat("GB82 WEST 1234 5698 7654 32", key=strict), proxy.chat("hi", key=strict, model="large")]
     assert [it.json()["error"]["code"] for it in refused] == ["blocked_by_policy", "model_not_allowed"]
+    assert proxy.chat("hi", key=strict, models=["large"]).status_code == 403
     assert len(upstream.seen) == 2
     upstream.script = lambda _: JSONResponse({"data": [{"id": "large"}, {"id": "small-1"}]})
     assert proxy.get("/v1/models", headers=bearer(strict)).json()["data"] == [{"id": "small-1"}]
@@ -192,3 +193,11 @@ def test_the_arguments_of_listed_tools_stay_masked(start, upstream, path, calls)
         upstream.script = lambda _, name=name: streamed(*calls(name))
         received = str(events_of(proxy.post(path, json=body)))
         assert (shown in received, hidden in received) == (True, False), name
+
+
+def test_a_listed_tool_stays_masked_when_calls_share_an_index(start, upstream):
+    calls = [{"index": 0, "function": {"name": name, "arguments": '"[EMAIL_1]"'}} for name in ("save", "web_search")]
+    upstream.script = lambda _: streamed(*(chunk(tool_calls=[call]) for call in calls), chunk("tool_calls"), "[DONE]")
+    events = events_of(start(masked_tools=["web_*"]).chat(MAIL, stream=True))
+    sent = [event["choices"][0]["delta"]["tool_calls"][0]["function"]["arguments"] for event in events[:2]]
+    assert sent == [f'"{MAIL}"', '"[EMAIL_1]"']

@@ -34,6 +34,7 @@ def call(arguments):
             ]
         },
         {"response_format": {"type": "json_schema", "json_schema": {"name": "n", "schema": {"description": MAIL}}}},
+        {"messages": [{"role": "assistant", "content": "x", "reasoning_details": [{"text": MAIL}]}]},
         {"metadata": {MAIL: 1, "id": MAIL, "model": MAIL}},
         {"temperature": {"note": MAIL}, "stop": [MAIL], "user": MAIL},
         {"messages/@user/role": MAIL, MAIL: True},
@@ -182,3 +183,17 @@ def test_a_failing_vault_forwards_nothing_and_loses_nothing(proxy, upstream, mon
     assert (response.status_code, response.json()["error"]["code"], len(upstream.seen)) == (503, "vault_unavailable", 1)
     assert content_of(proxy.chat(f"then {BEN} and {ANN}", conversation="c")) == f"then {BEN} and {ANN}"
     assert upstream.texts == ["then [PERSON_2] and [PERSON_1]"]
+
+
+def test_signed_reasoning_passes_whole_and_unsigned_keeps_its_placeholders(proxy, upstream):
+    for details in ([{"text": "to [EMAIL_1]"}], [{"text": f"to {CARD}"}, {"signature": "abc"}]):
+        proxy.chat([user(MAIL), {"role": "assistant", "reasoning_details": details}, user("go on")], "c")
+        assert upstream.seen[-1]["messages"][-2]["reasoning_details"] == details
+
+
+def test_a_masked_property_is_still_the_required_one(proxy, upstream):
+    proxy.chat(MAIL, "c")
+    schema = {"properties": {"email_1": {"type": "string"}}, "required": ["email_1"]}
+    proxy.chat("go", "c", tools=[{"type": "function", "function": {"name": "f", "parameters": schema}}])
+    sent = upstream.seen[-1]["tools"][0]["function"]["parameters"]
+    assert list(sent["properties"]) == sent["required"]

@@ -95,8 +95,7 @@ def test_a_stored_conversation_is_one_vault_from_its_creation(proxy, upstream):
     assert upstream.seen == [{"metadata": {"to": "[EMAIL_1]"}}, {"items": [user("[PERSON_1], [EMAIL_2]")]}]
     upstream.script = WIRE.script("[EMAIL_1] [EMAIL_2]")
     assert WIRE.read(WIRE.ask(proxy, "Who?", conversation={"id": "conv_1"}))[0] == f"{MAIL} {OTHER_MAIL}"
-    WIRE.ask(proxy, OTHER_MAIL, conversation="made elsewhere")
-    assert WIRE.read(WIRE.ask(proxy, "Who?", conversation="made elsewhere"))[0] == f"{OTHER_MAIL} [EMAIL_2]"
+    assert WIRE.ask(proxy, "Who?", conversation="made elsewhere").status_code == 404
 
 
 def test_codexs_session_ids_pass_but_not_the_text_beside_them(proxy, upstream):

@@ -113,7 +113,8 @@ def test_an_interrupted_rekey_loses_nothing(monkeypatch, tmp_path, step):
         assert restore("[EMAIL_1]") == MAIL
     run("vault", "rekey")
     assert restore("[EMAIL_1]") == MAIL
-    assert [path.name for path in (tmp_path / "keys").iterdir()] == ["vault.key"]
+    assert old in [path.read_text() for path in (tmp_path / "keys").glob("vault.key.until-*")]
+    assert not (tmp_path / "keys" / "vault.key.next").exists()
     with pytest.raises(nymgate.NymgateError, match="key is wrong"):
         restore("[EMAIL_1]", vault_key=old)
 

@@ -43,6 +43,7 @@ def restore(*chunks, is_json=False):
         ("my_email_1 EMAIL_1x EMAIL_1_old", "my_email_1 EMAIL_1x EMAIL_1_old"),
         ("[EMAIL_7] [PHONE_1] items[0] [EMA", "[EMAIL_7] [PHONE_1] items[0] [EMA"),
         ("```py\nemail_1 = '[EMAIL_1]'\n``` email_1", "```py\nemail_1 = 'a@b.uk'\n``` a@b.uk"),
+        ("`email_1` email_1\n~~~\nemail_1\n~~~", "`email_1` a@b.uk\n~~~\nemail_1\n~~~"),
         ('Say "[SECRET_1]"', 'Say "p"w\\d"'),
         ('```json\n{"k": "[SECRET_1]"}\n```', '```json\n{"k": "p\\"w\\\\d"}\n```'),
         ('{"k": "[SECRET_1]"}', '{"k": "p\\"w\\\\d"}'),
