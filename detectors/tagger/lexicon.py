@@ -13,6 +13,7 @@ import regex
 from numpy.typing import NDArray
 
 _MARKS = regex.compile(r"(?<!и)\p{M}+")  # й is a letter of its own
+_NAME_PART = regex.compile(r"[\p{L}\p{M}]+")
 
 
 class Listed(IntFlag):
@@ -39,6 +40,14 @@ def fold(word: str) -> str:
     return unicodedata.normalize("NFC", _MARKS.sub("", unicodedata.normalize("NFKD", word).lower()))
 
 
+def full_name(name: str) -> str | None:
+    """The first and last words of a name, which are its key in the lexicon. None for one word or an initial."""
+    parts = _NAME_PART.findall(name)
+    if len(name.split()) < 2 or len(parts) < 2 or min(len(parts[0]), len(parts[-1])) < 2:
+        return None
+    return fold(f"{parts[0]} {parts[-1]}")
+
+
 def digest(folded: str) -> int:
     """A 32-bit hash that is the same in every process."""
     return zlib.crc32(folded.encode(errors="replace"))
@@ -46,7 +55,10 @@ def digest(folded: str) -> int:
 
 @dataclass(frozen=True)
 class Lexicon:
-    """Sorted hashes of folded words, each with `frequency * LISTINGS + listed`. Collisions are 1 in 4,000."""
+    """Sorted hashes of folded words and famous full names, each with `frequency * LISTINGS + listed`.
+
+    Collisions are 1 in 4,000.
+    """
 
     keys: NDArray[np.uint32]
     entries: NDArray[np.uint16]

@@ -34,7 +34,7 @@ class Tagger:
 
     def find(self, text: str) -> list[Span]:
         """Every span in `text`, in order and without overlaps."""
-        return list(decode(text, self._guess(text)))
+        return list(decode(text, self._guess(text), self._reader.lexicon))
 
     def _guess(self, text: str) -> Iterator[Guess]:
         """Scores each word once. Windows overlap by a fixed amount, so time is linear in the text."""

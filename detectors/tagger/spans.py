@@ -7,6 +7,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from nymgate.detectors.tagger.lexicon import Lexicon, Listed, fold, full_name
 from nymgate.types import Span
 
 LABELS = (
@@ -26,15 +27,28 @@ LABELS = (
 )
 """The network's classes. One more output follows them: whether the word begins a value."""
 
-FOUND = 0.25
+FOUND = 0.15
 """A word is part of a value when all labels but NONE sum to this."""
 JOINED = 0.1
 """A word this likely goes with a value that it touches."""
-PRIVATE = 0.7
-"""A value is private when the private labels hold this share in any of its words. Training already leans that way."""
+SURE = 0.97
+"""A value this likely to be private shows that the text is about private matters."""
+
+# How likely to be private a value must be, in its likeliest word. Training already leans that way.
+STRANGER = 0.08
+"""A first name and surname that no well-known person bears."""
+IN_COMPANY = 0.08
+"""Any value in a text that holds a sure one."""
+EVERYDAY = 0.4
+"""One dictionary word that is no name, or one short number."""
+ALONE = 0.2
+"""Any value in a text that holds no sure one."""
+NAMESAKE = 0.9
+"""The first name and surname of a well-known person."""
 
 _IS_PRIVATE = np.array([label not in {"NONE", "PUBLIC_PERSON", "PUBLIC_ORG", "LOCATION"} for label in LABELS])
-_IS_PUBLIC = ~_IS_PRIVATE & (np.arange(len(LABELS)) > 0)
+_IN_DOUBT = {"PERSON": "PUBLIC_PERSON", "ORG": "PUBLIC_ORG", "ADDRESS": "LOCATION"}
+_SHORTEST_NUMBER = 6
 _NAMES = frozenset({"PERSON", "PUBLIC_PERSON"})
 _PAIRS = {"»": "«", ")": "(", "”": "“", '"': '"'}
 _POSSESSIVE = regex.compile(r"(?i)['’]s$")
@@ -49,12 +63,22 @@ class Guess(NamedTuple):
     scores: NDArray[np.float32]
 
 
-def decode(text: str, guesses: Iterable[Guess]) -> Iterator[Span]:
+class _Finding(NamedTuple):
+    privacy: float
+    """How likely it is to be private."""
+    bar: float | None
+    """The bar that its own words set, if they do."""
+    private: Span | None
+    public: Span | None
+    """What it is if it isn't private. A doubtful name counts as well known, so the strict profile still hides it."""
+
+
+def decode(text: str, guesses: Iterable[Guess], lexicon: Lexicon) -> Iterator[Span]:
     """The spans among `guesses`, which hold every word that reaches `JOINED`, in order."""
-    for run in _runs(text, guesses):
-        scores = np.array([guess.scores[:-1] for guess in run])
-        kind = _kind(scores[[text[guess.start].isalnum() for guess in run]])
-        if kind and (span := _trim(text, run, kind)):
+    findings = [finding for run in _runs(text, guesses) if (finding := _weigh(text, run, lexicon))]
+    usual = IN_COMPANY if any(finding.privacy >= SURE for finding in findings) else ALONE
+    for privacy, bar, private, public in findings:
+        if span := private if privacy >= (bar or usual) else public:
             yield span
 
 
@@ -75,12 +99,28 @@ def _begins(text: str, previous: Guess, guess: Guess) -> bool:
     return LABELS[guess.scores[1:-1].argmax() + 1] in _NAMES and text.count("\n", previous.end, guess.start) > 1
 
 
-def _kind(scores: NDArray[np.float32]) -> str | None:
-    scores = scores[scores[:, 0] <= 1 - FOUND]
-    if not len(scores):
+def _weigh(text: str, run: list[Guess], lexicon: Lexicon) -> _Finding | None:
+    words = [guess for guess in run if text[guess.start].isalnum() and guess.scores[0] <= 1 - FOUND]
+    if not words:
         return None
-    private = (scores[:, _IS_PRIVATE].sum(axis=1) / scores[:, 1:].sum(axis=1)).max() >= PRIVATE
-    return LABELS[(scores.sum(axis=0) * (_IS_PRIVATE if private else _IS_PUBLIC)).argmax()]
+    scores = np.array([word.scores[:-1] for word in words])
+    totals = scores.sum(axis=0)
+    likeliest, kind = LABELS[totals[1:].argmax() + 1], LABELS[(totals * _IS_PRIVATE).argmax()]
+    private = _trim(text, run, kind)
+    public_kind = _IN_DOUBT.get(likeliest) if _IS_PRIVATE[LABELS.index(likeliest)] else likeliest
+    bar = None
+    if len(words) == 1 and _is_everyday(text[words[0].start : words[0].end], lexicon):
+        bar = EVERYDAY
+    elif private and likeliest in _NAMES and (name := full_name(text[private.start : private.end])):
+        bar = NAMESAKE if lexicon.look_up(name)[1] == Listed.FAMOUS else STRANGER
+    privacy = float(scores[:, _IS_PRIVATE].sum(axis=1).max())
+    return _Finding(privacy, bar, private, _trim(text, run, public_kind) if public_kind else None)
+
+
+def _is_everyday(word: str, lexicon: Lexicon) -> bool:
+    if word.isdigit():
+        return len(word) < _SHORTEST_NUMBER
+    return lexicon.look_up(fold(word))[1] == Listed.DICTIONARY
 
 
 def _trim(text: str, run: list[Guess], kind: str) -> Span | None:

@@ -43,7 +43,7 @@ class Reader:
     def __init__(self, folder: Path, remembered_words: int = 1 << 16) -> None:
         scores: dict[str, float] = json.loads((folder / "pieces.json").read_bytes())
         self._pieces = {piece: (index, score) for index, (piece, score) in enumerate(scores.items(), UNKNOWN_PIECE + 1)}
-        self._lexicon = Lexicon.load(folder / "lexicon.npz")
+        self.lexicon = Lexicon.load(folder / "lexicon.npz")
         self._describe = lru_cache(maxsize=remembered_words)(self._features)
 
     def read(self, text: str) -> Iterator[Word]:
@@ -68,7 +68,7 @@ class Reader:
         pieces = split(WORD_START + folded if word[0].isalnum() else folded, self._pieces)
         if len(pieces) > PIECES:
             pieces = pieces[: PIECES - 2] + pieces[-2:]
-        frequency, listed = self._lexicon.look_up(folded)
+        frequency, listed = self.lexicon.look_up(folded)
         ending = digest(folded[-3:]) % FEATURES["ending"] if folded.isalpha() else 0
         length = min(len(word), FEATURES["length"] - 1)
         return (*pieces, *[0] * (PIECES - len(pieces)), listed, frequency, _shape(word), length, ending)

@@ -7,12 +7,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nymgate.detectors.tagger import Tagger
-from nymgate.detectors.tagger.lexicon import LISTINGS, Lexicon, Listed, fold
+from nymgate.detectors.tagger.lexicon import LISTINGS, Lexicon, Listed, fold, full_name
 from nymgate.detectors.tagger.model import WINDOW
 from nymgate.detectors.tagger.spans import LABELS, Guess, decode
 from nymgate.detectors.tagger.words import UNKNOWN_PIECE, WORD, split
 from nymgate.types import NymgateError
 from tests.marking import mark, remark
+
+LEXICON = Lexicon.build({"isaac newton": Listed.FAMOUS, "table": Listed.DICTIONARY})
+
+
+def row(scores):
+    return np.array([1 - sum(scores.values()), *(scores.get(label, 0) for label in LABELS[1:]), 0], np.float32)
 
 
 @pytest.fixture(scope="module")
@@ -27,10 +33,12 @@ def tagger():
         "‹PERSON:June Whitlock› starts in June.",
         "Mr ‹PERSON:Ian Rudd› and Mrs ‹PERSON:Ann Rudd› have signed.",
         "My name is ‹PERSON:Denzil K. Trewick›",
+        "‹PERSON:Martin Hale› agrees.",
+        "Thank ‹PERSON:Helen Churchill›.",
         "Is this ‹PERSON:Orla Penhallow›'s coat?",
         "can you tell ‹PERSON:priya› that i'm running late",
         "Это заявление ‹PERSON:Сайфутдиновой Раисы Глебовны›.",
-        "Выдана ‹PERSON:Орехову Льву Ильичу›",
+        "Справка выдана ‹PERSON:Орехову Льву Ильичу›",
         "скинь договор ‹PERSON:глебу ветлугину›",
         "Согласовано с ‹PERSON:ОРЕХОВЫМ Л. И.›",
         # a field makes any name private
@@ -47,6 +55,7 @@ def tagger():
         "Who was Isaac Newton?",
         "О чём роман Льва Толстого «Война и мир»?",
         "Use Bash and Grep. Never push to main.",
+        "Claude reads CLAUDE.md first (e.g. with Opus or Sonnet).",
         "What are the early signs of Parkinson's disease?",
         "MAX_TOKENS = 4096\napi_key = settings.api_key\nname.split()",
         "11/04 09:12:44 WARN offset -0.37 row 7204418",
@@ -104,10 +113,15 @@ def test_a_folder_without_a_model_is_named(tmp_path):
 @pytest.mark.parametrize(
     ("text", "scores", "marked"),
     [
-        ("Rudd", {"PERSON": 0.15, "ORG": 0.14}, "‹PERSON:Rudd›"),  # no label wins alone, but their sum counts
+        ("Rudd", {"PERSON": 0.12, "ORG": 0.11}, "‹PERSON:Rudd›"),  # no label wins alone, but their sum counts
         ("Rudd", {"PERSON": 0.12}, "Rudd"),
-        ("Newton", {"PERSON": 0.3, "PUBLIC_PERSON": 0.1}, "‹PERSON:Newton›"),
+        ("Newton", {"PERSON": 0.5, "PUBLIC_PERSON": 0.1}, "‹PERSON:Newton›"),
         ("Newton", {"PERSON": 0.05, "PUBLIC_PERSON": 0.9}, "‹PUBLIC_PERSON:Newton›"),
+        ("Ian Newton", {"PERSON": 0.15, "PUBLIC_PERSON": 0.85}, "‹PERSON:Ian Newton›"),
+        ("Isaac Newton", {"PERSON": 0.7, "PUBLIC_PERSON": 0.3}, "‹PUBLIC_PERSON:Isaac Newton›"),
+        ("Isaac Newton", {"PERSON": 1}, "‹PERSON:Isaac Newton›"),
+        ("Table", {"ORG": 0.35}, "‹PUBLIC_ORG:Table›"),  # which only the strict profile hides
+        ("5432", {"ID": 0.35}, "5432"),
         ("(Ian Rudd's,", {"PERSON": 1}, "(‹PERSON:Ian Rudd›'s,"),
         ("Орехов Л.И.", {"PERSON": 1}, "‹PERSON:Орехов Л.И.›"),
         ("ООО «Луч»,", {"ORG": 1}, "‹ORG:ООО «Луч»›,"),
@@ -116,9 +130,27 @@ def test_a_folder_without_a_model_is_named(tmp_path):
     ],
 )
 def test_decoding(text, scores, marked):
-    row = np.array([1 - sum(scores.values()), *(scores.get(label, 0) for label in LABELS[1:]), 0], np.float32)
-    guesses = [Guess(number, *word.span(), row) for number, word in enumerate(WORD.finditer(text))]
-    assert mark(text, decode(text, guesses), kinds=True) == marked
+    guesses = [Guess(number, *word.span(), row(scores)) for number, word in enumerate(WORD.finditer(text))]
+    assert mark(text, decode(text, guesses, LEXICON), kinds=True) == marked
+
+
+@pytest.mark.parametrize(("other", "kind"), [(1, "PERSON"), (0.6, "PUBLIC_PERSON")])
+def test_a_doubtful_name_is_private_beside_a_sure_one(other, kind):
+    guesses = [Guess(0, 0, 4, row({"PERSON": 0.15, "PUBLIC_PERSON": 0.85})), Guess(2, 9, 13, row({"PERSON": other}))]
+    assert [span.kind for span in decode("Rudd and Orla", guesses, LEXICON)] == [kind, "PERSON"]
+
+
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [
+        ("Isaac Newton", "isaac newton"),
+        ("Пётр Ильич ЧАЙКОВСКИЙ", "петр чайковский"),
+        ("I. Newton", None),
+        ("O'Neill", None),
+    ],
+)
+def test_full_names(name, key):
+    assert full_name(name) == key
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import safetensors.numpy
 import wordfreq
 from huggingface_hub import hf_hub_download
 
-from nymgate.detectors.tagger.lexicon import LISTINGS, Lexicon, Listed, fold
+from nymgate.detectors.tagger.lexicon import LISTINGS, Lexicon, Listed, fold, full_name
 from nymgate.detectors.tagger.words import WORD_START, split
 from training.tagger import weights
 from training.tagger.samples import word_list
@@ -67,6 +67,7 @@ def build_lexicon(values: Values) -> Lexicon:
     for entries, bit in [*lists, ([name.split()[-1] for name in famous], Listed.FAMOUS), (brands, Listed.BRAND)]:
         for word in _words(entries):
             listed[word] |= bit.value
+    listed.update(dict.fromkeys(filter(None, map(full_name, famous)), Listed.FAMOUS.value))
     bands: dict[str, int] = {}
     for language, count in _FREQUENT_WORDS.items():
         for word in filter(str.isalpha, wordfreq.top_n_list(language, count)):
