@@ -1,19 +1,33 @@
 """Runs the network over a text of any length."""
 
+import os
+from collections import deque
 from collections.abc import Iterator
-from itertools import islice
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
 
 from nymgate.detectors.tagger.spans import JOINED, Guess, decode
-from nymgate.detectors.tagger.words import Reader
+from nymgate.detectors.tagger.words import Reader, Word
 from nymgate.types import NymgateError, Span
 
 WINDOW = 192
 """The most words that the network reads at once."""
 _BEFORE, _AFTER = 20, 12  # words at a window's inner edges, which serve only as context
+_CORES = min(4, os.cpu_count() or 1)
+
+
+class _Window(NamedTuple):
+    """Only `words[first:last]` are scored. `offset` is the first word's number in the text."""
+
+    words: list[Word]
+    offset: int
+    first: int
+    last: int
 
 
 class Tagger:
@@ -24,6 +38,7 @@ class Tagger:
 
     def __init__(self, folder: Path | None = None) -> None:
         folder = folder or Path(__file__).parent / "data"
+        self._cores = ThreadPoolExecutor(_CORES, "tagger")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         try:
@@ -37,15 +52,34 @@ class Tagger:
         return list(decode(text, self._guess(text), self._reader.lexicon))
 
     def _guess(self, text: str) -> Iterator[Guess]:
-        """Scores each word once. Windows overlap by a fixed amount, so time is linear in the text."""
+        """Scores each word once. A long text's windows run on several cores, a few ahead of the one being read."""
+        windows = self._windows(text)
+        first_two = list(islice(windows, 2))
+        if len(first_two) < 2:
+            yield from chain.from_iterable(map(self._score, first_two))
+            return
+        running: deque[Future[list[Guess]]] = deque()
+        for window in chain(first_two, windows):
+            running.append(self._cores.submit(self._score, window))
+            if len(running) > _CORES:
+                yield from running.popleft().result()
+        for scored in running:
+            yield from scored.result()
+
+    def _windows(self, text: str) -> Iterator[_Window]:
+        """They overlap by a fixed amount, so time is linear in the text."""
         words = self._reader.read(text)
         window = list(islice(words, WINDOW))
         offset = first = 0
         while window:
             following = list(islice(words, WINDOW - _BEFORE - _AFTER))
             last = WINDOW - _AFTER if following else len(window)
-            scores = self._session.run(None, {"rows": np.array([[word.row for word in window]], np.int64)})[0][0]
-            for index in (np.flatnonzero(scores[first:last, 0] <= 1 - JOINED) + first).tolist():
-                yield Guess(offset + index, window[index].start, window[index].end, scores[index])
+            yield _Window(window, offset, first, last)
             window = window[last - _BEFORE :] + following if following else []
             offset, first = offset + last - _BEFORE, _BEFORE
+
+    def _score(self, window: _Window) -> list[Guess]:
+        words, offset, first, last = window
+        scores = self._session.run(None, {"rows": np.array([[word.row for word in words]], np.int64)})[0][0]
+        likely = (np.flatnonzero(scores[first:last, 0] <= 1 - JOINED) + first).tolist()
+        return [Guess(offset + index, words[index].start, words[index].end, scores[index]) for index in likely]

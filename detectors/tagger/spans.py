@@ -8,6 +8,7 @@ import regex
 from numpy.typing import NDArray
 
 from nymgate.detectors.tagger.lexicon import Lexicon, Listed, fold, full_name
+from nymgate.language.everyday import introduces_a_name
 from nymgate.types import Span
 
 LABELS = (
@@ -126,6 +127,10 @@ def _is_everyday(word: str, lexicon: Lexicon) -> bool:
 def _trim(text: str, run: list[Guess], kind: str) -> Span | None:
     """The run without stray punctuation at its ends."""
     words = [guess for guess in run if text[guess.start].isalnum()]
+    while kind in _NAMES and introduces_a_name(text[words[0].start : words[0].end], is_last=len(words) == 1):
+        del words[0]
+        if not words:
+            return None
     start, end = words[0].start, words[-1].end
     if kind in _NAMES:
         if end - start > 2 and _POSSESSIVE.search(text, end - 2, end):

@@ -25,6 +25,8 @@ _DATE_BEFORE = re.compile(
 _DATE_AFTER = re.compile(r"[ /-](?:the )?\d")
 _SOMEBODY_ACTS = re.compile(r" (?:said|says|asked|asks|told|wrote|wants|thinks|called|rang|emailed|texted|replied)\b")
 _TOLD = frozenset("ask asked tell told dear hi hey thanks cc".split())
+_GREETINGS = frozenset("dear hello thanks mr mrs ms miss dr".split())
+_LABEL_FORMS = ({"PRTS"}, {"PRTF"}, {"INFN"}, {"impr", "plur"})
 _ABSTRACT = re.compile(r" (?:(?P<into>в|во|на) (?P<object>[а-яё]+)|к |ко )")
 _ABSTRACT_NOUNS = frozenset({"вера", "надежда", "любовь"})
 _RUSSIAN_FUNCTION = frozenset({"PREP", "CONJ", "PRCL", "NPRO", "Apro", "INTJ"})
@@ -48,6 +50,19 @@ def is_used_as_a_name(text: str, start: int, end: int, seen_in_lower_case: bool,
     if written.islower():
         return _is_lower_case_name(word, before, after, seen_in_lower_case)
     return _is_capitalised_name(word, before, after) and (len(word) > 2 or written.istitle())
+
+
+def introduces_a_name(written: str, is_last: bool) -> bool:
+    """Whether a word that stands before a name can't be part of it: "Dear", "Выдана", "Передайте".
+
+    An English one with no name after it may be the surname, as in Mr Dear.
+    """
+    word = fold(written)
+    readings = entries(word) if is_cyrillic(word) else ()
+    return (word in _GREETINGS and not is_last) or (
+        bool(readings)
+        and all(it.lemma == "уважаемый" or any(form <= it.grammemes for form in _LABEL_FORMS) for it in readings)
+    )
 
 
 def is_everyday_phrase(text: str, start: int, end: int, capital_counts: bool) -> bool:

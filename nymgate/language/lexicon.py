@@ -43,13 +43,17 @@ def entries(word: str) -> tuple[Entry, ...]:
     return tuple(Entry(fold(parse.normal_form), parse.tag.grammemes, parse.score) for parse in _parses(word))
 
 
+@lru_cache(maxsize=4096)
 def case_forms(word: str) -> tuple[str, ...] | None:
     """A Russian noun or adjective of the dictionary in the six cases, in the number that it has."""
     parses = [parse for parse in _parses(word) if parse.tag.case]
     if not parses:
         return None
     best = next((parse for parse in parses if parse.tag.case == "nomn" and parse.score > 0.2), parses[0])
-    return tuple(fold((best.inflect({case}) or best).word) for case in _CASES)
+    # One pass over the paradigm: `inflect` would build it anew for each case.
+    wanted = best.tag.grammemes - {best.tag.case}
+    forms = sorted(best.lexeme, key=lambda form: len(wanted ^ (form.tag.grammemes - {form.tag.case})))
+    return tuple(fold(next((form for form in forms if form.tag.case == case), best).word) for case in _CASES)
 
 
 @cache

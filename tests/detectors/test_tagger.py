@@ -38,7 +38,7 @@ def tagger():
         "Is this ‹PERSON:Orla Penhallow›'s coat?",
         "can you tell ‹PERSON:priya› that i'm running late",
         "Это заявление ‹PERSON:Сайфутдиновой Раисы Глебовны›.",
-        "Справка выдана ‹PERSON:Орехову Льву Ильичу›",
+        "Выдана ‹PERSON:Орехову Льву Ильичу›",
         "скинь договор ‹PERSON:глебу ветлугину›",
         "Согласовано с ‹PERSON:ОРЕХОВЫМ Л. И.›",
         # a field makes any name private
@@ -121,6 +121,10 @@ def test_a_folder_without_a_model_is_named(tmp_path):
         ("Isaac Newton", {"PERSON": 0.7, "PUBLIC_PERSON": 0.3}, "‹PUBLIC_PERSON:Isaac Newton›"),
         ("Isaac Newton", {"PERSON": 1}, "‹PERSON:Isaac Newton›"),
         ("Table", {"ORG": 0.35}, "‹PUBLIC_ORG:Table›"),  # which only the strict profile hides
+        ("Dear Mr Rudd", {"PERSON": 1}, "Dear Mr ‹PERSON:Rudd›"),
+        ("Уважаемая Майя", {"PERSON": 1}, "Уважаемая ‹PERSON:Майя›"),
+        ("Погуляй Иван", {"PERSON": 1}, "‹PERSON:Погуляй Иван›"),
+        ("Mr Dear", {"PERSON": 1}, "Mr ‹PERSON:Dear›"),
         ("5432", {"ID": 0.35}, "5432"),
         ("(Ian Rudd's,", {"PERSON": 1}, "(‹PERSON:Ian Rudd›'s,"),
         ("Орехов Л.И.", {"PERSON": 1}, "‹PERSON:Орехов Л.И.›"),

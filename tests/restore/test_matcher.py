@@ -93,6 +93,7 @@ PIECES = [
 
 @settings(max_examples=1500)
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), st.lists(st.integers(0, 120)), st.booleans())
+@example("Ответ [PERSON_2] \U00017000 и", [], False)
 @example("[PERSON_2] " + "я" * 500, [12, 300], False)
 def test_any_cutting_gives_the_same_text(reply, cuts, is_json):
     edges = [0, *sorted(cuts), len(reply)]

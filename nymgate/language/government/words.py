@@ -19,6 +19,7 @@ _GRAMMEMES = (
 _COLUMNS = {grammeme: column for column, grammeme in enumerate(_GRAMMEMES)}
 _PROPER = frozenset({"Name", "Surn", "Patr", "Geox"})
 _LONGEST_WORD = 40
+_LAST_LETTER = "\u052f"  # of Cyrillic; pymorphy3 fails on a letter that has no Unicode name
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,7 @@ def _classes() -> dict[str, list[int]]:
 def read_word(token: str) -> Word:
     """Each grammeme counts twice: by how likely it is, and by whether it is possible at all."""
     lower = token[:_LONGEST_WORD].lower()
-    parses = morphology().parse(lower) if token[0].isalpha() else []
+    parses = morphology().parse(lower) if token[0].isalpha() and max(lower) <= _LAST_LETTER else []
     if token.islower():
         parses = [parse for parse in parses if not _PROPER & parse.tag.grammemes] or parses
     if parses and parses[0].tag.POS in {"PREP", "CONJ", "PRCL"}:
