@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from nymgate.detectors.tagger.lexicon import Lexicon, Listed, fold, full_name
 from nymgate.language.everyday import introduces_a_name
+from nymgate.language.lexicon import entries
 from nymgate.types import Span
 
 LABELS = (
@@ -36,10 +37,10 @@ SURE = 0.97
 """A value this likely to be private shows that the text is about private matters."""
 
 # How likely to be private a value must be, in its likeliest word. Training already leans that way.
-STRANGER = 0.08
-"""A first name and surname that no well-known person bears."""
+STRANGER = 0.005
+"""A listed first name and a surname that no well-known person bears."""
 IN_COMPANY = 0.08
-"""Any value in a text that holds a sure one."""
+"""Any value in a text that holds a sure one, and any other unlisted name of several words."""
 EVERYDAY = 0.4
 """One dictionary word that is no name, or one short number."""
 ALONE = 0.2
@@ -113,7 +114,9 @@ def _weigh(text: str, run: list[Guess], lexicon: Lexicon) -> _Finding | None:
     if len(words) == 1 and _is_everyday(text[words[0].start : words[0].end], lexicon):
         bar = EVERYDAY
     elif private and likeliest in _NAMES and (name := full_name(text[private.start : private.end])):
-        bar = NAMESAKE if lexicon.look_up(name)[1] == Listed.FAMOUS else STRANGER
+        first, last = (lexicon.look_up(word)[1] for word in name.split())
+        is_plainly_a_name = first & Listed.GIVEN_NAME or last & Listed.PATRONYMIC
+        bar = NAMESAKE if lexicon.look_up(name)[1] == Listed.FAMOUS else STRANGER if is_plainly_a_name else IN_COMPANY
     privacy = float(scores[:, _IS_PRIVATE].sum(axis=1).max())
     return _Finding(privacy, bar, private, _trim(text, run, public_kind) if public_kind else None)
 
@@ -121,7 +124,9 @@ def _weigh(text: str, run: list[Guess], lexicon: Lexicon) -> _Finding | None:
 def _is_everyday(word: str, lexicon: Lexicon) -> bool:
     if word.isdigit():
         return len(word) < _SHORTEST_NUMBER
-    return lexicon.look_up(fold(word))[1] == Listed.DICTIONARY
+    readings = entries(word.lower())  # the lexicon lacks the rarer forms of Russian verbs
+    is_a_verb = bool(readings) and all("VERB" in reading.grammemes for reading in readings)
+    return is_a_verb or lexicon.look_up(fold(word))[1] == Listed.DICTIONARY
 
 
 def _trim(text: str, run: list[Guess], kind: str) -> Span | None:

@@ -39,7 +39,8 @@ def _morphology() -> Any:
 
 @lru_cache(maxsize=100_000)
 def _readings(word: str) -> list[Any]:
-    return list(_morphology().parse(word))
+    """pymorphy3 fails on a letter that has no Unicode name, so it gets nothing past Cyrillic."""
+    return list(_morphology().parse(word)) if max(word, default="") <= "\u052f" else []
 
 
 def is_dictionary_word(word: str) -> bool:
