@@ -9,10 +9,12 @@ import torch
 from nymgate.language import government
 from training.government import corpora, harvest
 from training.government.examples import Example
-from training.government.fit import Table, Trainer, export
+from training.government.fit import Model, Table, Trainer, export
 from training.government.writing import Writer, sentences
 
 _SEED = 5
+_MEMBERS = 2
+_STEADY_ROUNDS, _COOLING_ROUNDS = 16, 20
 _SENTENCE_FILLINGS = 8
 _PATTERN_FILLINGS = 130_000
 
@@ -40,14 +42,12 @@ def write(marked: list[str], random: Random) -> list[tuple[list[Example], int]]:
     return [(replies, 2), ([example for _ in range(_PATTERN_FILLINGS) for example in writer.examples("$TEXT")], 1)]
 
 
-def prepare(sources: list[tuple[list[Example], int]], vectors: Path, random: Random) -> tuple[Trainer, torch.Tensor]:
-    """An untrained network, and the weight of each example."""
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    torch.manual_seed(_SEED)
-    print("examples:", *(len(examples) for examples, _ in sources), flush=True)
-    table = Table([example for examples, _ in sources for example in examples], vectors, random)
-    return Trainer(table), torch.tensor([float(weight) for examples, weight in sources for _ in examples])
+def train(table: Table, weights: torch.Tensor, seed: int) -> Model:
+    torch.manual_seed(seed)
+    trainer = Trainer(table)
+    trainer.run(weights, _STEADY_ROUNDS, cool=False)
+    trainer.run(weights, _COOLING_ROUNDS, cool=True)
+    return trainer.model
 
 
 def _keep(example: Example, share_of_nominatives: float, random: Random) -> bool:
@@ -58,15 +58,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("texts", type=Path, help="the folder of outside texts and word vectors")
     parser.add_argument("--exclude", type=Path, nargs="*", default=[], help="evaluation sets (JSONL) to keep out")
-    parser.add_argument("--steady", type=int, default=12, help="rounds at the full learning rate")
-    parser.add_argument("--cooling", type=int, default=12, help="rounds in which it falls")
     arguments = parser.parse_args()
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
     written = write(sentences(), Random(_SEED))
-    outside = gather(arguments.texts, corpora.Overlap(arguments.exclude), Random(_SEED))
-    trainer, weights = prepare(outside + written, arguments.texts / "navec.tar", Random(_SEED))
-    trainer.run(weights, arguments.steady, cool=False)
-    trainer.run(weights, arguments.cooling, cool=True)
-    export(trainer.model, Path(government.__file__).with_name("data") / "network.npz")
+    sources = gather(arguments.texts, corpora.Overlap(arguments.exclude), Random(_SEED)) + written
+    print("examples:", *(len(examples) for examples, _ in sources), flush=True)
+    examples = [example for some, _ in sources for example in some]
+    table = Table(examples, arguments.texts / "navec.tar", Random(_SEED))
+    weights = torch.tensor([float(weight) for some, weight in sources for _ in some])
+    models = [train(table, weights, _SEED + member) for member in range(_MEMBERS)]
+    export(models, Path(government.__file__).with_name("data") / "network.npz")
 
 
 if __name__ == "__main__":

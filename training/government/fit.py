@@ -155,15 +155,21 @@ class Trainer:
         return loss.item()
 
 
+def export(models: list[Model], path: Path) -> None:
+    """Writes the members of an ensemble, which were trained on one table."""
+    members = [_arrays(model) for model in models]
+    lemmas = np.frombuffer("\0".join(models[0].table.lemmas).encode(), dtype=np.uint8)
+    stacked = {name: np.stack([member[name].numpy() for member in members]) for name in members[0]}
+    np.savez_compressed(path, lemmas=lemmas, **stacked)
+
+
 @torch.no_grad()
-def export(model: Model, path: Path) -> None:
+def _arrays(model: Model) -> dict[str, Tensor]:
     vectors = model.lemma_vectors(torch.arange(len(model.table.lemmas)))
     scales = vectors.abs().amax(dim=1, keepdim=True).clamp(min=1e-4) / 127
     weights = {
-        name: weight.half().numpy()
+        name: weight.half()
         for name, weight in model.state_dict().items()
         if not name.startswith(("learnt", "projection"))
     }
-    lemmas = np.frombuffer("\0".join(model.table.lemmas).encode(), dtype=np.uint8)
-    table = (vectors / scales).round().to(torch.int8).numpy()
-    np.savez_compressed(path, lemmas=lemmas, table=table, scales=scales.numpy(), **weights)
+    return {"table": (vectors / scales).round().to(torch.int8), "scales": scales, **weights}

@@ -1,4 +1,7 @@
-"""Runs the trained network: one LSTM for each side of the name, and a hidden layer over both."""
+"""Runs the trained network: one LSTM for each side of the name, and a hidden layer over both.
+
+It is an ensemble. The first axis of every array is the member, so that one pass runs them all.
+"""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -23,29 +26,34 @@ class Network:
         self._read = lru_cache(maxsize=256)(self._read_side)
 
     def chances(self, before: Sequence[str], after: Sequence[str], gender: str | None) -> Vector:
-        """The probability of each case."""
-        weights = self._weights
-        sides = np.concatenate([self._read("left", tuple(before), gender), self._read("right", tuple(after), gender)])
-        hidden = np.maximum(weights["hidden.weight"] @ sides + weights["hidden.bias"], 0)
-        scores = weights["output.weight"] @ hidden + weights["output.bias"]
-        odds: Vector = np.exp(scores - scores.max())
-        return odds / float(odds.sum())
+        """The probability of each case, averaged over the members."""
+        sides = [self._read("left", tuple(before), gender), self._read("right", tuple(after), gender)]
+        hidden = np.maximum(self._layer("hidden.weight", "hidden.bias", np.concatenate(sides, axis=2)), 0)
+        scores = self._layer("output.weight", "output.bias", hidden)[:, 0]
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        chances: Vector = (odds / odds.sum(axis=1, keepdims=True)).mean(axis=0)
+        return chances
+
+    def _layer(self, weight: str, bias: str, vectors: Vector) -> Vector:
+        return vectors @ self._weights[weight].swapaxes(1, 2) + self._weights[bias][:, None]
 
     def _read_side(self, side: str, tokens: tuple[str, ...], gender: str | None) -> Vector:
         weights, words = self._weights, [read_word(token) for token in tokens]
         rows = [self._rows.get(word.lemma, 0) for word in words]
         vectors = (
-            self._table[rows] * weights["scales"][rows]
-            + np.stack([word.features for word in words]) @ weights["features.weight"].T
-            + weights["agreement.weight"][[word.agreement(gender) for word in words]]
-            + weights["gender.weight"][GENDERS.index(gender)]
+            self._table[:, rows] * weights["scales"][:, rows]
+            + np.stack([word.features for word in words]) @ weights["features.weight"].swapaxes(1, 2)
+            + weights["agreement.weight"][:, [word.agreement(gender) for word in words]]
+            + weights["gender.weight"][:, [GENDERS.index(gender)]]
         )
-        inputs = vectors @ weights[f"{side}.weight_ih_l0"].T + weights[f"{side}.bias_ih_l0"]
-        recurrent = weights[f"{side}.weight_hh_l0"]
-        state: Vector = np.zeros(recurrent.shape[1], dtype=np.float32)
+        inputs = self._layer(f"{side}.weight_ih_l0", f"{side}.bias_ih_l0", vectors)
+        inputs += weights[f"{side}.bias_hh_l0"][:, None]
+        recurrent = weights[f"{side}.weight_hh_l0"].swapaxes(1, 2)
+        members, width, _ = recurrent.shape
+        state: Vector = np.zeros((members, 1, width), dtype=np.float32)
         memory = state
-        for step in inputs + weights[f"{side}.bias_hh_l0"]:
-            gates = (step + recurrent @ state).reshape(4, -1)
+        for step in inputs.swapaxes(0, 1):
+            gates = (step[:, None] + state @ recurrent).reshape(members, 4, 1, width).swapaxes(0, 1)
             admit, keep, _, emit = np.tanh(gates / 2) / 2 + 0.5  # the sigmoid, in a form that cannot overflow
             memory = keep * memory + admit * np.tanh(gates[2])
             state = emit * np.tanh(memory)
