@@ -12,6 +12,7 @@ import numpy as np
 import onnxruntime
 
 from nymgate.detectors.tagger.spans import JOINED, Guess, decode
+from nymgate.detectors.tagger.vetoes import is_meant_to_stay
 from nymgate.detectors.tagger.words import Reader, Word
 from nymgate.types import NymgateError, Span
 
@@ -49,7 +50,8 @@ class Tagger:
 
     def find(self, text: str) -> list[Span]:
         """Every span in `text`, in order and without overlaps."""
-        return list(decode(text, self._guess(text), self._reader.lexicon))
+        spans = decode(text, self._guess(text), self._reader.lexicon)
+        return [span for span in spans if not is_meant_to_stay(text, span)]
 
     def _guess(self, text: str) -> Iterator[Guess]:
         """Scores each word once. A long text's windows run on several cores, a few ahead of the one being read."""

@@ -55,11 +55,11 @@ def is_used_as_a_name(text: str, start: int, end: int, seen_in_lower_case: bool,
 def introduces_a_name(written: str, is_last: bool) -> bool:
     """Whether a word that stands before a name can't be part of it: "Dear", "Выдана", "Передайте".
 
-    An English one with no name after it may be the surname, as in Mr Dear.
+    With no name after it, "Dear" may be the surname.
     """
     word = fold(written)
     readings = entries(word) if is_cyrillic(word) else ()
-    return (word in _GREETINGS and not is_last) or (
+    return (word in _GREETINGS and not (is_last and word == "dear")) or (
         bool(readings)
         and all(it.lemma == "уважаемый" or any(form <= it.grammemes for form in _LABEL_FORMS) for it in readings)
     )

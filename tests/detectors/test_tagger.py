@@ -6,10 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from nymgate import Span
 from nymgate.detectors.tagger import Tagger
 from nymgate.detectors.tagger.lexicon import LISTINGS, Lexicon, Listed, fold, full_name
 from nymgate.detectors.tagger.model import WINDOW
 from nymgate.detectors.tagger.spans import LABELS, Guess, decode
+from nymgate.detectors.tagger.vetoes import is_meant_to_stay
 from nymgate.detectors.tagger.words import UNKNOWN_PIECE, WORD, split
 from nymgate.types import NymgateError
 from tests.marking import mark, remark
@@ -180,3 +182,22 @@ def test_a_saved_lexicon_knows_its_words_in_any_spelling(tmp_path):
     lexicon = Lexicon.load(tmp_path / "lexicon.npz")
     found = [lexicon.look_up(fold(word)) for word in ("СЕМЁН", "Zoë", "table")]
     assert found == [(3, Listed.GIVEN_NAME), (0, 1), (0, 0)]
+
+
+@pytest.mark.parametrize(
+    ("before", "written", "kind", "stays"),
+    [
+        ("корр. счёт ", "30101810400000000225", "ID", True),
+        ("КПП: ", "770101001", "ID", True),
+        ("Company No. ", "01234567", "ID", True),
+        ("ОГРНИП ", "304500116000157", "ID", False),
+        ("БИК 044525225, счёт ", "40817810099910004312", "ID", False),
+        ("Name;", "NHS", "PERSON", True),
+        ("MR ", "CHI", "PERSON", False),
+        ("ask ", "Chi", "PERSON", False),
+        ("Объём, ", "л", "PERSON", True),
+        ("dr ", "k", "PERSON", False),
+    ],
+)
+def test_labels_and_bank_codes_stay(before, written, kind, stays):
+    assert is_meant_to_stay(before + written, Span(len(before), len(before + written), kind)) == stays
