@@ -10,6 +10,7 @@ from nymgate.app.failure import Failure
 from nymgate.detectors.identity import Identities
 from nymgate.detectors.known import KnownValues
 from nymgate.detectors.pipeline import Pipeline
+from nymgate.detectors.view import View
 from nymgate.language.mentions import fullness
 from nymgate.restore.matcher import Restored
 from nymgate.restore.spelling import Spellings, spellings
@@ -130,9 +131,10 @@ class Conversation:
             searched, self._searched[digest] = self._searched.get(digest, 0), len(self._known)
             if searched == len(self._known):
                 continue
-            draft = drafts.get(digest) or Draft(text, marks=self.passages[digest].marks)
+            view = drafts[digest].view if digest in drafts else View(text.value)
             is_restored = text.by_model and not self._is_ours(digest)  # a reply that the client has changed
-            if spans := pipeline.select(draft.view, values_since(searched).find(draft.view.text, is_restored)):
+            if spans := pipeline.select(view, values_since(searched).find(view.text, is_restored)):
+                draft = drafts.get(digest) or Draft(text, marks=self.passages[digest].marks)
                 draft.add(self._outside_placeholders(text.value, spans))
                 if draft.new_spans():
                     drafts[digest] = draft

@@ -8,6 +8,7 @@ from nymgate.types import Span
 
 WORD = re.compile(r"[^\W\d_]+|\d+")
 _WIDEST_GAP = 4
+_FEW = 32  # up to this many words, searching for each is quicker than splitting the text
 _LONGEST = 40  # words; a longer phrase is known by its beginning
 
 
@@ -33,7 +34,8 @@ class Phrases:
     def find(self, text: str) -> Iterator[Span]:
         """The longest phrase at each place, from left to right."""
         folded = fold(text) if self._kinds else ""
-        if self._first_words.isdisjoint(WORD.findall(folded)):
+        is_absent = len(self._first_words) <= _FEW and not any(word in folded for word in self._first_words)
+        if is_absent or self._first_words.isdisjoint(WORD.findall(folded)):
             return
         position = 0
         for word in WORD.finditer(folded):

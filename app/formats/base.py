@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from nymgate.app.failure import Failure, bad_request
@@ -25,10 +26,10 @@ class Paths:
             "".join(wild.get(step) or f"/(?:{'|'.join(map(re.escape, step.split('|')))})" for step in path.split("/"))
             for path in patterns.split()
         )
-        self._pattern = re.compile("|".join(paths) or "(?!)")
+        self._match = lru_cache(maxsize=512)(re.compile("|".join(paths) or "(?!)").fullmatch)
 
     def __contains__(self, path: str) -> bool:
-        return self._pattern.fullmatch(path) is not None
+        return self._match(path) is not None
 
 
 NOWHERE = Paths("")
