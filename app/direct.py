@@ -11,7 +11,6 @@ from nymgate.app.intake import parse, scope_of
 from nymgate.app.masker import Scope
 from nymgate.app.service import Service
 from nymgate.detectors.pipeline import Pipeline
-from nymgate.restore.matcher import Matcher
 
 
 async def mask(service: Service, _: WireFormat, exchange: Exchange, body: bytes) -> None:
@@ -33,8 +32,7 @@ async def restore(service: Service, _: WireFormat, exchange: Exchange, body: byt
         masked = service.masker.open(scope)
         if masked.position is None:
             raise Failure(404, "conversation_not_found", "This key has no conversation of that name in the vault.")
-        matcher = Matcher(masked.entities, masked.kinds)
-        return dumps({"text": matcher.feed(text) + matcher.flush(), "conversation": scope.name})
+        return dumps({"text": masked.restore(text), "conversation": scope.name})
 
     await exchange.whole(200, [JSON_TYPE], await service.masking(work, len(body), exchange.visit.policy))
 

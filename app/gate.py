@@ -12,7 +12,6 @@ from nymgate.app.settings import load_settings
 from nymgate.app.storage import open_vault
 from nymgate.detectors.pipeline import Pipeline
 from nymgate.detectors.view import View
-from nymgate.restore.matcher import Matcher
 from nymgate.types import NymgateError, Span
 
 
@@ -47,8 +46,7 @@ class Gate:
         masked = self._masker.open(Scope(name=conversation))
         if masked.position is None:
             raise NymgateError("There is no conversation of that name in the vault. Mask a text in it first.")
-        matcher = Matcher(masked.entities, masked.kinds)
-        return matcher.feed(text) + matcher.flush()
+        return masked.restore(text)
 
     def close(self) -> None:
         """Close the vault."""

@@ -17,7 +17,7 @@ from nymgate.app.draft import Text
 from nymgate.detectors.pipeline import Pipeline
 from nymgate.detectors.view import View
 from nymgate.restore.escapes import unescape
-from nymgate.restore.matcher import Restored
+from nymgate.restore.matcher import Matcher, Restored
 from nymgate.types import Entity, Placeholder, Span
 from nymgate.vault.errors import Conflict
 from nymgate.vault.records import Passage
@@ -55,6 +55,11 @@ class Masked:
     has: Callable[[Text], bool] = lambda _: False
     """Whether the conversation has met a text."""
 
+    def restore(self, text: str) -> str:
+        """A whole text with the values back."""
+        matcher = Matcher(self.entities, self.kinds)
+        return matcher.feed(text) + matcher.flush()
+
 
 class Masker:
     """Safe to call from many threads, and beside other processes on the same vault."""
@@ -82,16 +87,19 @@ class Masker:
             seed = self.vault.digest(caller, *map(str, scope.after or ()), *personal)
             anchors = list(accumulate((digests[text] for text in history), self.vault.digest, initial=seed))
             anchors = anchors[1:] or anchors
-            # A client that drops early turns still sends replies with their values back, which must be known again.
-            replies = [self._replied(caller, text) for text in history if text.by_model]
         else:
-            anchors, replies = [self._named(caller, scope.name)], []
+            anchors = [self._named(caller, scope.name)]
+
+        def locate() -> Position | None:
+            position = self.vault.locate(anchors) or scope.after
+            if position or scope.name is not None:
+                return position
+            # A client that drops early turns still sends replies with their values back, which must be known again.
+            return self.vault.locate([self._replied(caller, text) for text in history if text.by_model])
+
         with self._turn(scope, anchors[-1]):
             position, conversation, changed = self._change(
-                scope,
-                anchors[-1],
-                lambda: self.vault.locate(anchors) or scope.after or self.vault.locate(replies),
-                lambda it: it.mask(texts, pipeline, detect),
+                scope, anchors[-1], locate, lambda it: it.mask(texts, pipeline, detect)
             )
             passages = {text: conversation.passages[digest] for text, digest in digests.items()}
             fresh = [texts[passage.digest] for passage in changed]
