@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache, TTLCache
 
+from nymgate import caches
 from nymgate.app.masking.conversation import Conversation
 from nymgate.app.masking.draft import Text
 from nymgate.app.masking.hosts import NamedHosts
@@ -208,6 +209,7 @@ class Masker:
     def drop_caches(self, only_idle: bool = False) -> None:
         with self._lock:
             self._open.expire(None if only_idle else math.inf)
+        (caches.drop_idle if only_idle else caches.clear_all)()
 
     def _change(
         self,
