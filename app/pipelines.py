@@ -18,12 +18,27 @@ from nymgate.detectors.pipeline import Pipeline
 from nymgate.detectors.policy import Policy
 from nymgate.types import Detector
 
+Loaded = Mapping[str, tuple[Detector, dict[str, Any]]]
+"""Each detector by its name, with the options that it was built with."""
 
-def build_pipelines(settings: Settings) -> dict[str | None, Pipeline]:
-    """One for each policy, and one for callers who have none. They share the loaded detectors."""
+
+def load_detectors(settings: Settings, earlier: Loaded) -> Loaded:
+    """An `earlier` one is kept if its options are the same. `llm` never is, since it depends on the upstreams too."""
     own = {"llm": partial(ModelDetector, settings)}
-    loaded = {name: registry.load(name, _options(settings, name), own) for name in settings.detectors}
-    return {policy: _pipeline(settings.under(policy), loaded) for policy in (None, *settings.policies)}
+
+    def load(name: str) -> tuple[Detector, dict[str, Any]]:
+        options = _options(settings, name)
+        if name in earlier and name not in own and earlier[name][1] == options:
+            return earlier[name]
+        return registry.load(name, options, own), options
+
+    return {name: load(name) for name in settings.detectors}
+
+
+def build_pipelines(settings: Settings, loaded: Loaded | None = None) -> dict[str | None, Pipeline]:
+    """One for each policy, and one for callers who have none. They share the detectors."""
+    detectors = {name: detector for name, (detector, _) in (loaded or load_detectors(settings, {})).items()}
+    return {policy: _pipeline(settings.under(policy), detectors) for policy in (None, *settings.policies)}
 
 
 def _options(settings: Settings, detector: str) -> dict[str, Any]:

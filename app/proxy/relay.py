@@ -35,7 +35,7 @@ async def relay_masked(wire: WireFormat, service: Service, exchange: Exchange) -
         stored_id=request.path_params.get("id"),
         deployment=request.path_params.get("deployment"),
     )
-    prepared = await service.workers.mask(prepare, len(exchange.body), visit)
+    prepared = await service.mask(prepare, len(exchange.body), visit)
     if service.settings.show:
         show(prepared.masked)
     visit.masked, visit.upstream = prepared.counts, prepared.upstream or "default"

@@ -1,6 +1,9 @@
 """Builds the long-lived parts that the routes share, and closes them."""
 
 import asyncio
+from collections.abc import Callable
+from copy import copy
+from typing import Self, TypeVar
 
 from nymgate.app.logs import log_failure
 from nymgate.app.masking.corrections import Corrections
@@ -8,28 +11,53 @@ from nymgate.app.masking.masker import Masker
 from nymgate.app.masking.storage import apply_retention, open_vault
 from nymgate.app.proxy.audit import Audit
 from nymgate.app.proxy.history import History
+from nymgate.app.proxy.loading import Pipelines
 from nymgate.app.proxy.prepare import Preparer
 from nymgate.app.proxy.workers import Workers
 from nymgate.app.settings import Settings
 from nymgate.app.upstream.client import Upstreams
+from nymgate.app.visit import Visit
+from nymgate.detectors.pipeline import Pipeline
 from nymgate.vault.callers import Keys
+
+T = TypeVar("T")
 
 _TIDYING_SECONDS = 300
 
 
 class Service:
-    """Opens the vault at once, so that a wrong key stops the start."""
+    """Its settings never change. A reload makes another service, and a running request keeps the one it began with.
+
+    The vault is opened at once, so that a wrong key stops the start.
+    """
 
     def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self.upstreams = Upstreams(settings)
         self.masker = Masker(open_vault(settings), settings.link_hosts)
         self.keys = Keys(self.masker.vault)
-        self.corrections = Corrections(self.masker.vault, settings)
         self.audit = Audit(self.masker.vault, settings.audit_log)
-        self.preparer = Preparer(self.masker, settings)
-        self.workers = Workers(settings, self.corrections)
+        self.workers = Workers()
         self.history = History(self.masker, self.workers)
+        self._configure(settings, None)
+
+    def with_settings(self, settings: Settings) -> Self:
+        """Another service, which shares this one's vault, audit log, threads and loaded detectors."""
+        other = copy(self)
+        other._configure(settings, self.pipelines)
+        return other
+
+    def _configure(self, settings: Settings, earlier: Pipelines | None) -> None:
+        self.settings = settings
+        self.upstreams = Upstreams(settings)
+        self.corrections = Corrections(self.masker.vault, settings)
+        self.preparer = Preparer(self.masker, settings)
+        self.pipelines = Pipelines(settings, earlier)
+
+    async def mask(self, work: Callable[[Pipeline], T], size: int, visit: Visit) -> T:
+        """Do `work` in a thread, with the pipeline of the caller's policy and corrections. `size` is in bytes."""
+        pipeline = await self.pipelines.of(visit.policy)
+        return await self.workers.run(
+            lambda: work(self.corrections.applied(pipeline, visit)), size, visit, self.settings.detector_timeout
+        )
 
     async def keep_tidy(self) -> None:
         """Drop idle caches and expired conversations, for as long as the proxy runs."""

@@ -21,7 +21,7 @@ async def mask(service: Service, exchange: Exchange) -> None:
         exchange.visit.masked.update(mark.placeholder.kind for mark in marks)
         return dumps({"text": render(text, marks), "conversation": ref.name})
 
-    await exchange.whole(200, [JSON_TYPE], await service.workers.mask(work, len(exchange.body), exchange.visit))
+    await exchange.whole(200, [JSON_TYPE], await service.mask(work, len(exchange.body), exchange.visit))
 
 
 async def restore(service: Service, exchange: Exchange) -> None:
@@ -31,7 +31,7 @@ async def restore(service: Service, exchange: Exchange) -> None:
             raise bad_request("'conversation' is missing. Give the one that /mask answered with.")
         return dumps({"text": stored(service, ref).restore(text), "conversation": ref.name})
 
-    await exchange.whole(200, [JSON_TYPE], await service.workers.mask(work, len(exchange.body), exchange.visit))
+    await exchange.whole(200, [JSON_TYPE], await service.mask(work, len(exchange.body), exchange.visit))
 
 
 def stored(service: Service, ref: ConversationRef) -> MaskedTexts:

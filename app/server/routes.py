@@ -99,7 +99,9 @@ def create_app(service: Service) -> FastAPI:
         except VaultError:
             return JSONResponse({"status": "vault unavailable"}, 503)
         return (
-            JSONResponse({"status": "ready"}) if service.workers.is_ready else JSONResponse({"status": "loading"}, 503)
+            JSONResponse({"status": "ready"})
+            if service.pipelines.is_ready
+            else JSONResponse({"status": "loading"}, 503)
         )
 
     @app.exception_handler(HTTPException)

@@ -39,10 +39,10 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> None:
             else:
                 announce(_ready_message(service, *listener.getsockname()[:2]))
 
-        service.workers.pipelines.add_done_callback(loaded)
+        service.pipelines.loaded.add_done_callback(loaded)
         server.run([listener])
-    if service.workers.pipelines.done():
-        service.workers.pipelines.result()
+    if service.pipelines.loaded.done():
+        service.pipelines.loaded.result()
 
 
 def _configure(service: Service) -> uvicorn.Config:

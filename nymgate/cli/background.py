@@ -82,7 +82,7 @@ def proxy_for(upstreams: Sequence[Settings], report: Report) -> Iterator[list[in
         thread = threading.Thread(target=asyncio.run, args=[_serve(services, servers, listeners)], daemon=True)
         thread.start()
         try:
-            first.workers.pipelines.result()
+            first.pipelines.loaded.result()
             yield [listener.getsockname()[1] for listener in listeners]
         finally:
             for server in servers:

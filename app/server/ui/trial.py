@@ -35,7 +35,7 @@ async def preview(service: Service, exchange: Exchange) -> None:
         with _one_at_a_time(exchange.visit):
             return _shown(service, ref, pipeline, text, service.masker.preview(ref, pipeline, text))
 
-    await answer(exchange, await service.workers.mask(work, len(exchange.body), exchange.visit))
+    await answer(exchange, await service.mask(work, len(exchange.body), exchange.visit))
 
 
 async def mask(service: Service, exchange: Exchange) -> None:
@@ -47,7 +47,7 @@ async def mask(service: Service, exchange: Exchange) -> None:
         exchange.visit.masked.update(mark.placeholder.kind for mark in passage.marks)
         return _shown(service, ref, pipeline, text, passage)
 
-    await answer(exchange, await service.workers.mask(work, len(exchange.body), exchange.visit))
+    await answer(exchange, await service.mask(work, len(exchange.body), exchange.visit))
 
 
 async def restore(service: Service, exchange: Exchange) -> None:
@@ -57,7 +57,7 @@ async def restore(service: Service, exchange: Exchange) -> None:
         matcher = masked.matcher()
         return pieces.of_reply(matcher.feed(text.value) + matcher.flush(), matcher.restored, masked)
 
-    shown = await service.workers.mask(work, len(exchange.body), exchange.visit)
+    shown = await service.mask(work, len(exchange.body), exchange.visit)
     exchange.visit.restored = sum("kind" in piece for piece in shown)
     exchange.visit.invented = sum(piece.get("left") == "invented" for piece in shown)
     await answer(exchange, {"pieces": shown})

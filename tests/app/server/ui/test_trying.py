@@ -97,7 +97,7 @@ def test_an_upstreams_refusal_is_passed_on(proxy, call, upstream):
 
 def test_a_key_gets_one_preview_at_a_time(proxy, call):
     key = proxy.service.keys.create(Key("ann"))
-    proxy.service.workers.pipelines.result()
+    proxy.service.pipelines.loaded.result()
     with ThreadPoolExecutor() as pool:
         calls = [pool.submit(call, proxy, "preview", {"text": f"STALL THE DETECTOR {n}"}, key=key) for n in range(3)]
     assert {it.result().status_code for it in calls} == {200, 429}
