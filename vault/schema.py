@@ -22,6 +22,10 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         """CREATE TABLE corrections (owner TEXT NOT NULL, id TEXT NOT NULL, made DOUBLE PRECISION NOT NULL,
             body BYTEA NOT NULL, PRIMARY KEY (owner, id))""",
     ),
+    (
+        """CREATE TABLE messages (conversation TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
+            id TEXT NOT NULL, made DOUBLE PRECISION NOT NULL, body BYTEA NOT NULL, PRIMARY KEY (conversation, id))""",
+    ),
 )
 """The schema's version is the number of steps applied. A released step never changes: add one."""
 
@@ -40,5 +44,6 @@ LASTING = (
     Table("anchors", ("digest",), ("conversation", "number")),
     Table("keys", ("digest",), ("active_name", "body")),
     Table("corrections", ("owner", "id"), ("made", "body")),
+    Table("messages", ("conversation", "id"), ("made", "body")),
 )
 """What a copy of the vault holds, each table after those that it refers to."""

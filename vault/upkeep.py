@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from nymgate.types import Placeholder
+from nymgate.vault import transcripts
 from nymgate.vault.errors import Conflict
 from nymgate.vault.records import Mark, Passage, decode, encode
 from nymgate.vault.store import Position, Vault, chat_of
@@ -75,7 +76,7 @@ def expire(vault: Vault, seconds: float) -> int:
 
 def erase(vault: Vault, holds: Callable[[str], bool]) -> int:
     """Remove every entity with a wording that `holds` a value, from all conversations. Returns how many had one."""
-    changed: set[str] = set()
+    changed = set(map(chat_of, transcripts.erase(vault, holds)))
     for _ in range(_ATTEMPTS):  # until a pass finds nothing: requests may extend or branch a conversation meanwhile
         found = {chat_of(log.id) for log in _logs(vault) if _erase_in(vault, log, holds)}
         if not found:
