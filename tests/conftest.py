@@ -1,6 +1,7 @@
 import os
 import uuid
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -56,8 +57,9 @@ def start(upstream, few_names):
     with ExitStack() as stack:
 
         def start(**overrides):
-            service = Service(load_settings(**{"upstream": upstream.url, **overrides}))
-            port = stack.enter_context(serving(create_app(service)))
+            read_settings = partial(load_settings, **{"upstream": upstream.url, **overrides})
+            service = Service(read_settings())
+            port = stack.enter_context(serving(create_app(service, read_settings)))
             client = stack.enter_context(Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False))
             client.service = service
             return client

@@ -22,7 +22,7 @@ def check_port(state: CheckState) -> Findings:
     if not error:
         yield Finding("ok", f"Port {port} is free on {host}.")
     elif error.errno == errno.EADDRINUSE and (url := _running_proxy(host, port)):
-        yield Finding("ok", f"nymgate is running at {url}. It reads its settings only when it starts.")
+        yield Finding("ok", f"nymgate is running at {url}. After changing its settings, reload or restart it.")
     elif error.errno == errno.EADDRINUSE:
         yield Finding("fault", f"Another program is using port {port}.", "Stop it, or choose another --port.")
     elif error.errno == errno.EACCES:

@@ -37,6 +37,8 @@ class Service:
         self.audit = Audit(self.masker.vault, settings.audit_log)
         self.workers = Workers()
         self.history = History(self.masker, self.workers)
+        self.running: set[str] = set()
+        """The ids of the requests under way."""
         self._configure(settings, None)
 
     def with_settings(self, settings: Settings) -> Self:

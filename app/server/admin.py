@@ -1,4 +1,4 @@
-"""The routes for operators: metrics, and listing and deleting conversations."""
+"""The routes for operators: metrics, reloading the settings, and listing and deleting conversations."""
 
 import asyncio
 
@@ -10,6 +10,7 @@ from nymgate.app.proxy.body import parse
 from nymgate.app.proxy.erasure import describe, forget
 from nymgate.app.proxy.exchange import JSON_TYPE, Exchange
 from nymgate.app.proxy.service import Service
+from nymgate.app.server.reloading import Gateway
 
 _NOT_ADMIN = "This route needs an admin key: `nymgate keys create NAME --admin`."
 
@@ -21,6 +22,11 @@ async def metrics(service: Service, exchange: Exchange) -> None:
     await exchange.whole(
         200, [(b"content-type", CONTENT_TYPE_LATEST.encode())], generate_latest(service.audit.registry)
     )
+
+
+async def reload(gateway: Gateway, service: Service, exchange: Exchange) -> None:
+    _check_admin(exchange)
+    await exchange.whole(200, [JSON_TYPE], dumps((await gateway.reload())._asdict()))
 
 
 async def list_conversations(service: Service, exchange: Exchange) -> None:

@@ -30,7 +30,7 @@ class Authentication:
         self._keys = service.keys
         self._vault = service.masker.vault
         self._audit = service.audit
-        self._running = 0
+        self._running = service.running
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or self._is_open(scope["path"]):
@@ -50,7 +50,7 @@ class Authentication:
 
         try:
             async with held:
-                held.enter_context(self._slot())
+                held.enter_context(self._slot(visit))
                 await self._identify(scope, visit)
                 is_identified = True
                 await held.enter_async_context(self._lease(None if is_quiet else visit.key))
@@ -72,14 +72,14 @@ class Authentication:
         return self._settings.ui and path not in paths.UNLISTED
 
     @contextmanager
-    def _slot(self) -> Iterator[None]:
-        if self._running >= self._settings.max_requests:
+    def _slot(self, visit: Visit) -> Iterator[None]:
+        if len(self._running) >= self._settings.max_requests:
             raise Failure(503, "overloaded", "The proxy is at its limit (the setting max_requests).", retry_after=1)
-        self._running += 1
+        self._running.add(visit.id)
         try:
             yield
         finally:
-            self._running -= 1
+            self._running.remove(visit.id)
 
     async def _identify(self, scope: Scope, visit: Visit) -> None:
         headers = Headers(scope=scope)

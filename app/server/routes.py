@@ -1,7 +1,7 @@
 """The web application: every route that the proxy serves."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 from itertools import product
@@ -24,9 +24,11 @@ from nymgate.app.server.auth import Authentication
 from nymgate.app.server.endpoint import Endpoint, Handler, refuse
 from nymgate.app.server.models import list_models
 from nymgate.app.server.origins import OriginCheck
+from nymgate.app.server.reloading import Gateway, fixed_settings
 from nymgate.app.server.ui import account, sending, trial
 from nymgate.app.server.ui.assets import PageHeaders, asset_routes
 from nymgate.app.server.ui.paths import API
+from nymgate.app.settings import Settings
 from nymgate.vault.errors import VaultError
 
 _MODEL_ROUTES: dict[str, Handler] = {"GET /models": list_models, "GET /models/{model:path}": relay_unmasked}
@@ -56,12 +58,18 @@ _PAGE_ROUTES: dict[str, Handler] = {
 }
 
 
-def _routes(service: Service) -> list[BaseRoute]:
+def create_app(service: Service, read_settings: Callable[[], Settings] = fixed_settings) -> Gateway:
+    """A reload calls `read_settings`."""
+    return Gateway(service, read_settings, _application)
+
+
+def _routes(service: Service, gateway: Gateway) -> list[BaseRoute]:
     tables: list[tuple[Sequence[str], Mapping[str, Handler]]] = [
         ([API], _PAGE_ROUTES),
         *((wire.api.roots, dict.fromkeys(wire.routes, partial(relay_masked, wire))) for wire in FORMATS),
         (OPENAI_API.roots, _MODEL_ROUTES),
         ([""], _OTHER_ROUTES),
+        ([""], {"POST /admin/reload": partial(admin.reload, gateway)}),
         ([""], {f"GET POST {path}": relay_unmasked for path in service.settings.unmasked_routes}),
     ]
     routes: list[BaseRoute] = [*asset_routes(service.settings.ui)]
@@ -72,16 +80,16 @@ def _routes(service: Service) -> list[BaseRoute]:
     return routes
 
 
-def create_app(service: Service) -> FastAPI:
+def _application(service: Service, gateway: Gateway) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         tidying = asyncio.create_task(service.keep_tidy())
         yield
         tidying.cancel()
-        await service.close()
+        await gateway.service.close()
 
     settings = service.settings
-    app = FastAPI(routes=_routes(service), lifespan=lifespan, openapi_url=None, redirect_slashes=False)
+    app = FastAPI(routes=_routes(service, gateway), lifespan=lifespan, openapi_url=None, redirect_slashes=False)
 
     @app.api_route("/", methods=["GET", "HEAD"])
     async def root() -> Response:

@@ -1,16 +1,21 @@
 """Runs the proxy until it is stopped."""
 
+import asyncio
 import ipaddress
+import signal
 import socket
 import sys
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 
 import uvicorn
 
 from nymgate.app import logs
 from nymgate.app.address import listen, origin_of
+from nymgate.app.failure import Failure
 from nymgate.app.proxy.service import Service
+from nymgate.app.server.reloading import Gateway
 from nymgate.app.server.routes import create_app
 from nymgate.app.settings import Settings
 from nymgate.detectors.pipeline import Pipeline
@@ -20,7 +25,8 @@ _BACKLOG = 2048
 _KEEP_ALIVE_SECONDS = 75  # longer than load balancers keep an idle connection
 
 
-def serve(settings: Settings, announce: Callable[[str], None]) -> None:
+def serve(read_settings: Callable[[], Settings], announce: Callable[[str], None]) -> None:
+    settings = read_settings()
     logs.configure(settings.log_level, as_json=settings.log_format == "json")
     sys.setswitchinterval(0.001)  # a thread deep in a long document gives way to running streams sooner
     with _listen(settings.host, settings.port) as listener:
@@ -31,7 +37,10 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> None:
                 f"Anyone who can reach {settings.host} could use the proxy. Make a key first "
                 "(`nymgate keys create NAME`), or set allow_anonymous if the network itself keeps others out."
             )
-        server = uvicorn.Server(_configure(service))
+        gateway = create_app(service, read_settings)
+        server = uvicorn.Server(_configure(gateway))
+        if sys.platform != "win32":
+            _reload_on_hangup(gateway, server)
 
         def loaded(pipelines: Future[dict[str | None, Pipeline]]) -> None:
             if pipelines.exception():
@@ -45,10 +54,31 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> None:
         service.pipelines.loaded.result()
 
 
-def _configure(service: Service) -> uvicorn.Config:
-    settings = service.settings
+def _reload_on_hangup(gateway: Gateway, server: uvicorn.Server) -> None:
+    """Closing a terminal sends SIGHUP too, and that still stops a proxy which was logging to it."""
+    had_terminal = sys.stderr.isatty()
+
+    async def reload() -> None:
+        try:
+            await gateway.reload()
+        except Failure as failure:
+            logs.log.error("%s", failure)
+
+    def hung_up(*_: object) -> None:
+        if had_terminal and not sys.stderr.isatty():
+            server.should_exit = True
+            return
+        with suppress(RuntimeError):  # no loop runs: the settings have only just been read, or the proxy has stopped
+            loop = asyncio.get_running_loop()
+            asyncio.run_coroutine_threadsafe(reload(), loop)
+
+    signal.signal(signal.SIGHUP, hung_up)
+
+
+def _configure(gateway: Gateway) -> uvicorn.Config:
+    settings = gateway.service.settings
     config = uvicorn.Config(
-        create_app(service),
+        gateway,
         access_log=False,  # it would print query strings, which can hold personal data
         log_config=None,
         ws="none",

@@ -70,6 +70,7 @@ class Upstream:
         self._seconds = settings.upstream_timeout
         self._connector = Connector(settings, self._url)
         self._idle: list[httpx.AsyncHTTPTransport] = []
+        self._is_closed = False
 
     @property
     def takes_system_messages(self) -> bool:
@@ -115,7 +116,7 @@ class Upstream:
         except (httpx.RequestError, SOCKSError) as error:
             raise self.failure(error) from None
         finally:
-            if len(self._idle) < _MOST_IDLE:
+            if len(self._idle) < _MOST_IDLE and not self._is_closed:
                 self._idle.append(transport)
             else:
                 await transport.aclose()
@@ -138,6 +139,8 @@ class Upstream:
         return Failure(502, "upstream_cut", f"The upstream's reply broke off ({type(error).__name__}).")
 
     async def close(self) -> None:
+        """Running and later calls still work, and each closes its connection when it ends."""
+        self._is_closed = True
         while self._idle:
             await self._idle.pop().aclose()
 

@@ -1,6 +1,7 @@
 """`nymgate serve`: runs the proxy."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import click
@@ -16,9 +17,9 @@ from nymgate.cli.options import config_option, given, host_option, port_option, 
 @profile_option
 @config_option
 def serve(**flags: Any) -> None:
-    """Run the proxy."""
+    """Run the proxy. SIGHUP makes it read its settings again."""
     from nymgate.app.server import run
     from nymgate.app.settings import load_settings
 
     with suppress(KeyboardInterrupt):
-        run.serve(load_settings(**given(flags)), click.echo)
+        run.serve(partial(load_settings, **given(flags)), click.echo)
