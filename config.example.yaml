@@ -13,8 +13,10 @@ port: 8787
 # allowed_hosts: [nymgate, "*.corp.example"]
 # Web pages and browser-based clients that may call it. All others are refused.
 # allowed_origins: [https://chat.corp.example]
-# The largest request. A prompt of a million tokens is about 4 MB.
+# The largest request, with its pictures and files.
 max_body_mb: 32
+# The most text in one request; a million tokens are about 4 million characters. A short string counts as 50.
+max_characters: 5000000
 # Print the masked text as it leaves.
 show: false
 # Serve the page at /ui/, which `nymgate ui` opens. With false, what was allowed there is masked again.

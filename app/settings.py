@@ -158,6 +158,7 @@ class Settings(BaseSettings):
     allowed_hosts: Names = []
     allowed_origins: Names = []
     max_body_mb: float = Field(32, gt=0)
+    max_characters: int = Field(5_000_000, gt=0)
     show: bool = False
     ui: bool = True
     log_level: Literal["debug", "info", "warning", "error"] = "info"

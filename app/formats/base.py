@@ -70,6 +70,10 @@ class WireFormat:
     def check(self, request: Json) -> None:
         """Raise a `Failure` if the request has the wrong shape."""
 
+    def stream_type(self, request: Json) -> str | None:
+        """The content type of the stream that the request asks for, if it asks for one."""
+        return "text/event-stream" if request.get("stream") is True else None
+
     def attachments(self, request: Json) -> Iterable[Attachment]:
         return ()
 

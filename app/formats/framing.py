@@ -29,6 +29,9 @@ def dumps(value: Json | str) -> bytes:
 class ServerSentEvents:
     """Only CR and LF end a line: U+2028 and its like are text. Each byte is searched once."""
 
+    filler = b": masking\n\n"
+    """Bytes that a client skips."""
+
     def __init__(self) -> None:
         self._pieces: list[bytes] = []
         self._size = 0
@@ -83,6 +86,8 @@ class ServerSentEvents:
 
 class JsonLines:
     """One event a line. Each byte is searched once."""
+
+    filler = b" "
 
     def __init__(self) -> None:
         self._held = bytearray()

@@ -30,6 +30,10 @@ class Ollama(WireFormat):
     routes: tuple[str, ...] = ("POST /api/show",)
     layout = Layout(history=NOWHERE, structural=Paths("model|name"), prose=NOWHERE)
 
+    def stream_type(self, request: Json) -> str | None:
+        """Ollama streams unless it is told not to."""
+        return "application/x-ndjson" if self.memory == "history" and request.get("stream") is not False else None
+
     def closes(self, event: Json) -> Iterable[Channel]:
         if self.is_terminal(event) or dig(event, "message", "tool_calls"):
             return [()]

@@ -1,9 +1,11 @@
 """Walks a request, to list its texts and to put their masked forms back. No I/O."""
 
 import json
+import math
 import re
 from collections.abc import Callable
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from nymgate.app.failure import Failure, bad_request
@@ -19,6 +21,8 @@ PREAMBLE = -1
 """The index of what comes before the first item of the history."""
 _LONG_NUMBER = 1_000_000
 _LONGEST_LABEL = 40
+_LEAST_CHARACTERS = 50
+"""Masking a string of any length takes at least as long as this much prose."""
 _STEP = re.compile(r"[\w$.-]{1,64}", re.ASCII)
 _FIELD_NAME = re.compile(r"[a-z$_][a-zA-Z_]*\d?")
 _PROPERTY_NAME = re.compile(r"[\w.-]{1,64}", re.ASCII)  # all that Anthropic takes
@@ -42,12 +46,17 @@ class Walker:
         self._known_keys = _PROTOCOL_KEYS | layout.names
         self._enforced_schemas: list[Json] = []
 
-    def texts(self, request: Json) -> tuple[list[tuple[int, Text]], list[Text]]:
+    def texts(self, request: Json, max_characters: float = math.inf) -> tuple[list[tuple[int, Text]], list[Text]]:
         """The texts of the history in order, each with the index of its item, and all others."""
         history: list[tuple[int, Text]] = []
         others: list[Text] = []
+        size = 0
 
         def collect(text: Text, item: int | None) -> str:
+            nonlocal size
+            size += length if (length := len(text.value)) > _LEAST_CHARACTERS else _LEAST_CHARACTERS
+            if size > max_characters:
+                raise too_much_text(max_characters)
             if item is None:
                 others.append(text)
             else:
@@ -55,7 +64,7 @@ class Walker:
             return text.value
 
         self.convert(request, collect)
-        return sorted(history, key=lambda entry: entry[0]), others
+        return sorted(history, key=itemgetter(0)), others
 
     def convert(self, request: Json, convert: Convert) -> Json:
         """A copy of the request with each text converted."""
@@ -199,6 +208,11 @@ class Walker:
 
 def too_deep() -> Failure:
     return bad_request(f"The request is nested more than {MAX_DEPTH} levels deep.")
+
+
+def too_much_text(most: float) -> Failure:
+    message = f"The request has over {most:,} characters of text (the setting max_characters). Send it in parts."
+    return Failure(413, "request_too_large", message)
 
 
 def _check_depth(value: object, most: int) -> None:

@@ -32,7 +32,7 @@ class History:
     async def _store(self, prepared: PreparedRequest, work: Callable[[], None]) -> None:
         try:
             if not prepared.only_reads:
-                await self._workers.finish(work)
+                await self._workers.finish(work, prepared.masked.ref)
         except Exception as error:
             log_failure(error)
 

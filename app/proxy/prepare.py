@@ -84,7 +84,7 @@ class Preparer:
         read_attachments(wire, request, settings)
         pictures = take_pictures(wire, request, settings)
         walker = Walker(wire.layout, settings.allow_media)
-        history, others = walker.texts(request)
+        history, others = walker.texts(request, settings.max_characters)
         read = without_tags if settings.nomask_tags and settings.may_allow(policy) else lambda text: text
         history = [(item, read(text)) for item, text in history]
         history = sorted([*history, *((it.item, it.text) for it in pictures)], key=lambda entry: entry[0])

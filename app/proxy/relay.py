@@ -26,16 +26,18 @@ _REFUSES_SYSTEM_MESSAGE = re.compile(
 
 async def relay_masked(wire: WireFormat, service: Service, exchange: Exchange) -> None:
     request, visit = exchange.request, exchange.visit
+    ref = conversation_of(request)
     prepare = partial(
         service.preparer.prepare,
         wire,
         exchange.body,
-        conversation_of(request),
+        ref,
         policy=visit.policy,
         stored_id=request.path_params.get("id"),
         deployment=request.path_params.get("deployment"),
     )
-    prepared = await service.mask(prepare, len(exchange.body), visit)
+    with exchange.kept_alive(wire):
+        prepared = await service.mask(prepare, len(exchange.body), visit, ref.name)
     if service.settings.show:
         show(prepared.masked)
     visit.masked, visit.upstream = prepared.counts, prepared.upstream or "default"

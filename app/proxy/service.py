@@ -5,9 +5,10 @@ from collections.abc import Callable
 from copy import copy
 from typing import Self, TypeVar
 
+from nymgate.app.failure import Failure
 from nymgate.app.logs import log_failure
 from nymgate.app.masking.corrections import Corrections
-from nymgate.app.masking.masker import Masker
+from nymgate.app.masking.masker import ConversationRef, Masker
 from nymgate.app.masking.storage import apply_retention, open_vault
 from nymgate.app.proxy.audit import Audit
 from nymgate.app.proxy.history import History
@@ -23,6 +24,7 @@ from nymgate.vault.callers import Keys
 T = TypeVar("T")
 
 _TIDYING_SECONDS = 300
+_SLOWEST_DETECTOR = 500  # bytes a second
 
 
 class Service:
@@ -54,12 +56,19 @@ class Service:
         self.preparer = Preparer(self.masker, settings)
         self.pipelines = Pipelines(settings, earlier)
 
-    async def mask(self, work: Callable[[Pipeline], T], size: int, visit: Visit) -> T:
-        """Do `work` in a thread, with the pipeline of the caller's policy and corrections. `size` is in bytes."""
-        pipeline = await self.pipelines.of(visit.policy)
-        return await self.workers.run(
-            lambda: work(self.corrections.applied(pipeline, visit)), size, visit, self.settings.detector_timeout
-        )
+    async def mask(self, work: Callable[[Pipeline], T], size: int, visit: Visit, conversation: str | None = None) -> T:
+        """Do `work` in a thread, with the pipeline of the caller's policy and corrections.
+
+        It gets the time that `size` bytes may take. Work on one named `conversation` takes turns.
+        """
+        pipeline, ref = await self.pipelines.of(visit.policy), ConversationRef(visit.credential, conversation)
+        seconds = self.settings.detector_timeout + size / _SLOWEST_DETECTOR
+        try:
+            async with asyncio.timeout(seconds):
+                return await self.workers.run(lambda: work(self.corrections.applied(pipeline, visit)), ref)
+        except TimeoutError:
+            message = f"Masking took over {seconds:.0f} seconds (the setting detector_timeout). Nothing was forwarded."
+            raise Failure(503, "detector_timeout", message) from None
 
     async def keep_tidy(self) -> None:
         """Drop idle caches and expired conversations, for as long as the proxy runs."""

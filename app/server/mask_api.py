@@ -4,6 +4,7 @@ import secrets
 
 from nymgate.app.failure import Failure, bad_request
 from nymgate.app.formats.framing import dumps
+from nymgate.app.formats.walker import too_much_text
 from nymgate.app.masking.draft import Text, render
 from nymgate.app.masking.masker import ConversationRef, MaskedTexts
 from nymgate.app.proxy.body import conversation_of, parse
@@ -14,7 +15,7 @@ from nymgate.detectors.pipeline import Pipeline
 
 async def mask(service: Service, exchange: Exchange) -> None:
     def work(pipeline: Pipeline) -> bytes:
-        text, ref = _read(exchange)
+        text, ref = _read(service, exchange)
         ref = ref._replace(name=ref.name or secrets.token_hex(16))
         masked = service.masker.mask(ref, pipeline, [Text(text)])
         marks, exchange.visit.may_miss_names = masked.passages[Text(text)].marks, masked.may_miss_names
@@ -26,7 +27,7 @@ async def mask(service: Service, exchange: Exchange) -> None:
 
 async def restore(service: Service, exchange: Exchange) -> None:
     def work(_: Pipeline) -> bytes:
-        text, ref = _read(exchange)
+        text, ref = _read(service, exchange)
         if ref.name is None:
             raise bad_request("'conversation' is missing. Give the one that /mask answered with.")
         return dumps({"text": stored(service, ref).restore(text), "conversation": ref.name})
@@ -42,9 +43,11 @@ def stored(service: Service, ref: ConversationRef) -> MaskedTexts:
     return masked
 
 
-def _read(exchange: Exchange) -> tuple[str, ConversationRef]:
+def _read(service: Service, exchange: Exchange) -> tuple[str, ConversationRef]:
     request, ref = parse(exchange.body), conversation_of(exchange.request)
     text, name = request.pop("text", None), request.pop("conversation", None)
     if not isinstance(text, str) or not isinstance(name, str | None) or request:
         raise bad_request("The body must have a string 'text', may have a string 'conversation', and nothing else.")
+    if len(text) > service.settings.max_characters:
+        raise too_much_text(service.settings.max_characters)
     return text, ref._replace(name=name or ref.name)
