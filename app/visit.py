@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 from nymgate.vault.callers import Key
+from nymgate.vault.store import Position
 
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
@@ -21,6 +22,11 @@ class Visit:
     route: str | None = None
     upstream: str | None = None
     masked: Counter[str] = field(default_factory=Counter)
+    """Mentions, by type, the history's included."""
+    new: Counter[str] = field(default_factory=Counter)
+    """Different values, by type, without the history's."""
+    position: Position | None = None
+    """Where the request's conversation stands in the vault."""
     restored: int = 0
     invented: int = 0
     withheld: int = 0

@@ -12,7 +12,7 @@ Profile = Literal["default", "strict"]
 Mode = Literal["placeholder", "substitute"]
 
 CORRECTED = "correction"
-"""The source of a value that the user wants always masked, whatever the settings allow."""
+"""The source of a value that the user wants always masked, whatever the settings or other corrections allow."""
 EXCUSABLE: tuple[Action, ...] = ("mask", "substitute", "age")
 
 _MASKED_AS = {"PUBLIC_PERSON": "PERSON", "PUBLIC_ORG": "ORG"}
@@ -44,7 +44,9 @@ class Policy:
             hidden = [span for span in hidden if span.source == CORRECTED or not _is_covered(span, text, allowed)]
         if hidden and (excused := _cover(text, self._excused)):
             hidden = [
-                it for it in hidden if self.action(it.kind) not in EXCUSABLE or not _is_covered(it, text, excused)
+                it
+                for it in hidden
+                if it.source == CORRECTED or self.action(it.kind) not in EXCUSABLE or not _is_covered(it, text, excused)
             ]
         return [Span(span.start, span.end, self._masked_as(span.kind), span.source) for span in hidden]
 

@@ -72,6 +72,14 @@ def proxy(start):
     return start()
 
 
+@pytest.fixture(params=["sqlcipher", "postgres"])
+def either_store(request, monkeypatch):
+    """Runs a test of the proxy or of a command twice, once on each database."""
+    if request.param == "postgres":
+        monkeypatch.setenv("NYMGATE_DATABASE_URL", request.getfixturevalue("postgres_url"))
+        monkeypatch.setenv("NYMGATE_VAULT_KEY", "ab" * 32)
+
+
 @pytest.fixture
 def postgres_url():
     """An empty database on the server that TEST_POSTGRES names."""

@@ -1,5 +1,6 @@
 """Values that a caller wants always masked, or never. They don't expire."""
 
+import secrets
 import time
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -13,7 +14,7 @@ Verdict = Literal["mask", "allow"]
 
 class Correction(NamedTuple):
     id: str
-    """A digest of the rest, so that the ids alone tell whether a caller's list has changed."""
+    """Never used again, so the ids alone tell whether a caller's list has changed."""
     action: Verdict
     kind: str
     text: str
@@ -23,12 +24,12 @@ class CorrectionStore:
     """An owner is a caller's digest."""
 
     def __init__(self, vault: Vault) -> None:
-        self._vault = vault
         self._database = vault.database
 
-    def ids(self, owner: str) -> tuple[str, ...]:
+    def ids(self, *owners: str) -> tuple[str, ...]:
+        query = f"SELECT id FROM corrections WHERE owner IN ({','.join('?' * len(owners))}) ORDER BY id"
         with self._database.transaction(writes=False) as execute:
-            return tuple(key for (key,) in execute("SELECT id FROM corrections WHERE owner = ? ORDER BY id", [owner]))
+            return tuple(key for (key,) in execute(query, owners))
 
     def owners(self) -> list[str]:
         with self._database.transaction(writes=False) as execute:
@@ -42,15 +43,13 @@ class CorrectionStore:
             Correction(key, *orjson.loads(self._database.unseal(body, "corrections", owner, key))) for key, body in rows
         ]
 
-    def add(self, owner: str, action: Verdict, kind: str, text: str, instead_of: Sequence[str]) -> Correction:
-        key = self._vault.digest("correction", owner, action, kind, text)
+    def add(self, owner: str, action: Verdict, kind: str, text: str) -> Correction:
+        key = secrets.token_hex(16)
         body = self._database.seal(orjson.dumps([action, kind, text]), "corrections", owner, key)
         with self._database.transaction(writes=True) as execute:
-            for other in instead_of:
-                execute("DELETE FROM corrections WHERE owner = ? AND id = ?", [owner, other])
-            execute(
-                "INSERT INTO corrections VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", [owner, key, time.time(), body]
-            )
+            [(latest,)] = execute("SELECT max(made) FROM corrections")
+            made = max(time.time(), (latest or 0) + 0.001)  # it is the latest, whatever this replica's clock says
+            execute("INSERT INTO corrections VALUES (?, ?, ?, ?)", [owner, key, made, body])
         return Correction(key, action, kind, text)
 
     def remove(self, owner: str, ids: Sequence[str]) -> int:

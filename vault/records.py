@@ -9,7 +9,7 @@ import orjson
 
 from nymgate.types import Mention, Placeholder, Swap
 
-_UNSET = re.compile(rb',"(?:swaps":null|spelt":null|spelling":0|withheld":\[\])')
+_UNSET = re.compile(rb',"(?:swaps":null|spelt":null|spelling":0|withheld":\[\]|is_corrected":false)')
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +24,8 @@ class Mark:
     """None for a value that is redacted for good. Its placeholder has the number 0."""
     swaps: tuple[Swap, ...] | None = None
     """Set if `sent` is a stand-in and not the placeholder: the swaps that this entity had not used before."""
+    is_corrected: bool = False
+    """A correction found it, so it is masked in later texts only while that correction stands."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,7 @@ from nymgate.vault.errors import Conflict
 from nymgate.vault.records import Passage, decode, encode
 
 _ANCHORS_A_QUERY = 200
+_BEFORE_TITLE = b"\xff"  # which UTF-8 never has
 
 
 class Position(NamedTuple):
@@ -23,6 +24,31 @@ class Position(NamedTuple):
 
     conversation: str
     number: int
+
+
+class Label(NamedTuple):
+    """What listings call a conversation."""
+
+    name: str = ""
+    """By which its client names it in each request."""
+    title: str = ""
+    """Given by its owner on the page."""
+
+    def encode(self) -> bytes:
+        return self.name.encode() + (_BEFORE_TITLE + self.title.encode() if self.title else b"")
+
+    @classmethod
+    def decode(cls, body: bytes) -> "Label":
+        name, _, title = body.partition(_BEFORE_TITLE)
+        return cls(from_header(name.decode()), title.decode())
+
+
+def from_header(name: str) -> str:
+    """A header's bytes are read as Latin-1, which garbles a name that was sent as UTF-8. This undoes that."""
+    try:
+        return name.encode("latin-1").decode()
+    except UnicodeError:
+        return name
 
 
 def chat_of(conversation: str) -> str:
@@ -103,7 +129,8 @@ class Vault:
             else:
                 ancestors = self.bodies(execute, base) if base else []
                 chat = chat_of(base.conversation) if base and not is_new_chat else ""
-                position = self.create(execute, caller, name, [*ancestors, *bodies], time.time(), chat)
+                label = self.label(execute, base.conversation) if base and chat else Label(name)
+                position = self.create(execute, caller, label, [*ancestors, *bodies], time.time(), chat)
             point = """INSERT INTO anchors VALUES (?, ?, ?) ON CONFLICT (digest)
                 DO UPDATE SET conversation = excluded.conversation, number = excluded.number
                 WHERE ? OR (anchors.conversation = ? AND anchors.number = ?) RETURNING 1"""
@@ -114,16 +141,21 @@ class Vault:
         return position
 
     def create(
-        self, execute: Execute, caller: str, name: str, bodies: Sequence[bytes], updated: float, chat: str = ""
+        self, execute: Execute, caller: str, label: Label, bodies: Sequence[bytes], updated: float, chat: str = ""
     ) -> Position:
         position = Position(f"{chat}.{secrets.token_hex(8)}".lstrip("."), len(bodies))
-        label = self.database.seal(name.encode(), "conversations", position.conversation)
+        sealed = self.database.seal(label.encode(), "conversations", position.conversation)
         execute(
             "INSERT INTO conversations (id, head, caller, updated, body) VALUES (?, ?, ?, ?, ?)",
-            [*position, caller, updated, label],
+            [*position, caller, updated, sealed],
         )
         self._append(execute, position, bodies)
         return position
+
+    def label(self, execute: Execute, log: str) -> Label:
+        for (body,) in execute("SELECT body FROM conversations WHERE id = ?", [log]):
+            return Label.decode(self.database.unseal(body, "conversations", log))
+        raise Conflict  # deleted meanwhile
 
     def bodies(self, execute: Execute, position: Position, after: int = 0) -> list[bytes]:
         rows = execute(

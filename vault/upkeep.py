@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from nymgate.types import Placeholder
 from nymgate.vault import transcripts
 from nymgate.vault.errors import Conflict
 from nymgate.vault.records import Mark, Passage, decode, encode
-from nymgate.vault.store import Position, Vault, chat_of
+from nymgate.vault.store import Label, Position, Vault, chat_of
 
 _BATCH = 200  # conversations deleted in one transaction, so that requests are not kept waiting
 _ATTEMPTS = 5
@@ -20,6 +20,7 @@ class Summary(NamedTuple):
     id: str
     caller: str
     name: str
+    title: str
     updated: float
     end: Position
     """Of its latest branch."""
@@ -27,30 +28,44 @@ class Summary(NamedTuple):
 
 def conversations(vault: Vault, caller: str = "") -> list[Summary]:
     """The chats of every caller whose digest starts with `caller`, the latest first."""
+    return latest_branches(logs(vault, caller))
+
+
+def logs(vault: Vault, caller: str = "") -> list[Summary]:
+    """Like `conversations`, but with a row for each branch, in no order."""
+    query = "SELECT id, caller, body, updated, head FROM conversations WHERE substr(caller, 1, ?) = ?"
+    with vault.database.transaction(writes=False) as execute:
+        rows = execute(query, [len(caller), caller])
+    unseal = vault.database.unseal
+    return [
+        Summary(key, owner, *Label.decode(unseal(label, "conversations", key)), updated, Position(key, head))
+        for key, owner, label, updated, head in rows
+    ]
+
+
+def latest_branches(listed: Iterable[Summary]) -> list[Summary]:
+    """One row for each chat, under the chat's id, the latest first."""
     chats: dict[str, Summary] = {}
-    for log in _logs(vault, caller):
+    for log in sorted(listed, key=lambda log: (log.updated, log.id), reverse=True):
         chats.setdefault(chat_of(log.id), log._replace(id=chat_of(log.id)))
     return list(chats.values())
 
 
-def _logs(vault: Vault, caller: str = "") -> list[Summary]:
-    query = (
-        "SELECT id, caller, body, updated, head FROM conversations WHERE substr(caller, 1, ?) = ? ORDER BY updated DESC"
-    )
-    with vault.database.transaction(writes=False) as execute:
-        rows = execute(query, [len(caller), caller])
-    return [
-        Summary(key, owner, vault.database.unseal(name, "conversations", key).decode(), updated, Position(key, head))
-        for key, owner, name, updated, head in rows
-    ]
+def set_title(vault: Vault, chat: str, title: str) -> None:
+    """Each branch has the title, since they expire one by one."""
+    with vault.database.transaction(writes=True) as execute:
+        for (log,) in execute("SELECT id FROM conversations WHERE substr(id, 1, ?) = ?", [len(chat), chat]):
+            label = vault.label(execute, log)._replace(title=title)
+            sealed = vault.database.seal(label.encode(), "conversations", log)
+            execute("UPDATE conversations SET body = ? WHERE id = ?", [sealed, log])
 
 
 def forget(vault: Vault, chats: Sequence[str]) -> int:
     """Delete chats with all their branches. Returns how many there were."""
     with vault.database.transaction(writes=False) as execute:
-        logs = [key for (key,) in execute("SELECT id FROM conversations")]
-    chosen = set(chats) & set(map(chat_of, logs))
-    _delete(vault, [log for log in logs if chat_of(log) in chosen])
+        ids = [key for (key,) in execute("SELECT id FROM conversations")]
+    chosen = set(chats) & set(map(chat_of, ids))
+    _delete(vault, [log for log in ids if chat_of(log) in chosen])
     return len(chosen)
 
 
@@ -78,7 +93,7 @@ def erase(vault: Vault, holds: Callable[[str], bool]) -> int:
     """Remove every entity with a wording that `holds` a value, from all conversations. Returns how many had one."""
     changed = set(map(chat_of, transcripts.erase(vault, holds)))
     for _ in range(_ATTEMPTS):  # until a pass finds nothing: requests may extend or branch a conversation meanwhile
-        found = {chat_of(log.id) for log in _logs(vault) if _erase_in(vault, log, holds)}
+        found = {chat_of(log.id) for log in logs(vault) if _erase_in(vault, log, holds)}
         if not found:
             vault.database.purge()
             return len(changed)
@@ -97,13 +112,13 @@ def _erase_in(vault: Vault, summary: Summary, holds: Callable[[str], bool]) -> b
     marks = [mark for record in records for passage in record for mark in passage.marks]
     gone = {mark.placeholder for mark in marks if mark.mention and holds(mark.mention.text)}
     cleaned = [[_without(passage, gone, holds) for passage in record] for record in records]
-    name = "" if holds(summary.name) else summary.name
-    if cleaned == records and name == summary.name:
+    label = Label(*("" if holds(text) else text for text in (summary.name, summary.title)))
+    if cleaned == records and label == (summary.name, summary.title):
         return False
     with vault.database.transaction(writes=True) as execute:
         if execute("UPDATE conversations SET head = head WHERE id = ? AND head = ? RETURNING 1", position):
             bodies = list(map(encode, cleaned))
-            heir = vault.create(execute, summary.caller, name, bodies, summary.updated, chat_of(summary.id))
+            heir = vault.create(execute, summary.caller, label, bodies, summary.updated, chat_of(summary.id))
             execute("UPDATE anchors SET conversation = ? WHERE conversation = ?", [heir.conversation, summary.id])
             execute("DELETE FROM conversations WHERE id = ?", [summary.id])
     return True

@@ -14,6 +14,7 @@ from nymgate.app.masking.visibility import entities_among, stand_ins_among
 from nymgate.detectors.identity import Identities
 from nymgate.detectors.known import KnownValues
 from nymgate.detectors.pipeline import Pipeline
+from nymgate.detectors.policy import CORRECTED
 from nymgate.detectors.view import View
 from nymgate.escapes import unescape
 from nymgate.restore.hyperlinks import REACH, link_before
@@ -46,6 +47,8 @@ class Conversation:
         self._identities = Identities()
         self._exact = ExactSpellings()
         self._known = KnownValues()
+        self._corrected: set[Placeholder] = set()
+        """What a correction found is not among the known values, so that undoing the correction takes effect."""
         self._searched: dict[str, int] = {}
         """How many values were known when each text was last searched for them."""
         self._fingerprint = ""
@@ -62,14 +65,15 @@ class Conversation:
         return entities_among(self.entities, marks), stand_ins_among(all_marks, marks)
 
     def load(self, passages: Sequence[Passage]) -> None:
+        self._exact.load(passages)
+        self._keep(passages)
         for passage in passages:
             for mark in passage.marks:
                 if mark.mention:
-                    self._known.learn(mark.placeholder.kind, mark.mention.text)
+                    if not (mark.is_corrected or (passage.by_model and mark.placeholder in self._corrected)):
+                        self._known.learn(mark.placeholder.kind, mark.mention.text)
                     if not passage.by_model:
                         self._identities.recall(mark.placeholder, mark.mention)
-        self._exact.load(passages)
-        self._keep(passages)
 
     def mask(
         self, texts: Mapping[str, Text], pipeline: Pipeline, detect: Callable[[str], Sequence[Span]]
@@ -161,7 +165,8 @@ class Conversation:
             spans = () if self._is_ours(digest) else self._to_mask(text, detect(digest), pipeline)
             draft = drafts[digest] = Draft(text, spans)
             for span in draft.spans:
-                self._known.learn(span.kind, draft.view.value(span))
+                if span.source != CORRECTED:
+                    self._known.learn(span.kind, draft.view.value(span))
         return drafts
 
     def _to_mask(self, text: Text, spans: Sequence[Span], pipeline: Pipeline) -> list[Span]:
@@ -238,6 +243,7 @@ class Conversation:
         for passage in passages:
             self.passages[passage.digest] = passage
             self.reserved.update(passage.reserved)
+            self._corrected.update(mark.placeholder for mark in passage.marks if mark.is_corrected)
             self._masked_digests.add(passage.masked_digest)
             self.size += 1 + sum(1 + _SWAP_SIZE * len(mark.swaps or ()) for mark in passage.marks)
             mentions: defaultdict[Placeholder, list[Mention]] = defaultdict(list)

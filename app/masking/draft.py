@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from nymgate.app.masking.standins.table import StandIn
 from nymgate.detectors.known_names import SEEN_ELSEWHERE
-from nymgate.detectors.policy import Policy
+from nymgate.detectors.policy import CORRECTED, Policy
 from nymgate.detectors.spans import gaps, merge, spliced
 from nymgate.detectors.view import View
 from nymgate.escapes import unescape
@@ -155,7 +155,8 @@ class Draft:
         elif self.text.must_parse and self.view.is_json_number(span) and not _WHOLE_NUMBER.fullmatch(sent):
             sent = f'"{sent}"'
         placeholder = placeholder or Placeholder(span.kind, 0)
-        return Mark(span.start, span.end, sent, placeholder, mention, stand_in.swaps if stand_in else None)
+        swaps = stand_in.swaps if stand_in else None
+        return Mark(span.start, span.end, sent, placeholder, mention, swaps, is_corrected=span.source == CORRECTED)
 
 
 def _in_context(mention: Mention, text: str, start: int, end: int) -> Mention:

@@ -309,7 +309,11 @@ class Masker:
         return spans
 
     def _named(self, caller: str, name: str) -> str:
-        return self.vault.digest("name", caller, name)
+        """A vault from an earlier release has a name that came in a header as its bytes read in Latin-1."""
+        garbled = name.encode(errors="replace").decode("latin-1")
+        anchors = [self.vault.digest("name", caller, it) for it in dict.fromkeys([name, garbled])]
+        found = self.vault.last_known(anchors) if len(anchors) > 1 else None
+        return anchors[found[0] if found else 0]
 
     def _digest(self, caller: str, text: Text) -> str:
         # A tool's result and a message with the same words are masked differently. Other data differs in its flags.

@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 from collections import deque
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from logging.handlers import WatchedFileHandler
 from pathlib import Path
@@ -16,10 +17,12 @@ from nymgate.app.formats.base import Json
 from nymgate.app.logs import log
 from nymgate.app.settings import SettingError
 from nymgate.app.visit import Visit
-from nymgate.vault.store import Vault
+from nymgate.vault.store import Vault, chat_of
 
 _BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
 _NOT_REFUSALS = ("ok", "client_left", "upstream_")
+_LOOK_UPS = ("/models", "/models/{model:path}", "/api/tags", "/api/ps", "/api/version")
+"""Clients poll these routes, which would push the requests that matter out of the activity list."""
 _WITHHELD = "Values left out of links to hosts that the user has not named (see the setting link_hosts): %d"
 _RECENT_CALLERS, _RECENT_REQUESTS = 500, 50
 
@@ -50,12 +53,13 @@ class Audit:
                 log.warning(_WITHHELD, visit.withheld)
             if self._audit:
                 self._audit.handle(logging.makeLogRecord({"msg": orjson.dumps(self._entry(visit)).decode()}))
-            if is_listed:
+            if is_listed and not (visit.route or "").endswith(_LOOK_UPS):
                 self._list(visit)
 
-    def recent(self, credential: str) -> list[Json]:
-        """The latest first."""
-        return list(self._recent.get(self._vault.caller(credential), ()))
+    def recent(self, callers: Iterable[str]) -> list[Json]:
+        """The requests of these callers, the latest first."""
+        listed = [entry for caller in callers for entry in self._recent.get(caller, ())]
+        return sorted(listed, key=lambda entry: entry["time"], reverse=True)[:_RECENT_REQUESTS]
 
     def close(self) -> None:
         if self._audit:
@@ -73,7 +77,12 @@ class Audit:
             self._added.observe(visit.added_seconds)
 
     def _list(self, visit: Visit) -> None:
-        more = {"added_seconds": visit.added_seconds, "is_refusal": _is_refusal(visit)}
+        more = {
+            "masked": visit.new,
+            "conversation": visit.position and chat_of(visit.position.conversation),
+            "added_seconds": visit.added_seconds,
+            "is_refusal": _is_refusal(visit),
+        }
         listed = self._recent.setdefault(self._vault.caller(visit.credential), deque(maxlen=_RECENT_REQUESTS))
         listed.appendleft(self._entry(visit) | more)
 
@@ -83,7 +92,7 @@ class Audit:
             "request_id": visit.id,
             "key": visit.key and visit.key.name,
             "caller": self._vault.caller(visit.credential) if visit.route else None,
-            **{name: getattr(visit, name) for name in ("route", "upstream", "masked", "restored", "invented")},
+            **{name: getattr(visit, name) for name in ("route", "upstream", "masked", "new", "restored", "invented")},
             "withheld": visit.withheld,
             "status": visit.status,
             "outcome": visit.outcome,

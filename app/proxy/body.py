@@ -15,6 +15,7 @@ from nymgate.app.formats.base import Json
 from nymgate.app.formats.walker import too_deep
 from nymgate.app.masking.masker import ConversationRef
 from nymgate.app.upstream.client import CREDENTIAL_HEADERS
+from nymgate.vault.store import from_header
 
 _CONVERSATION_HEADERS = (
     "x-conversation-id",
@@ -34,7 +35,7 @@ def token_of(headers: Headers) -> str:
 
 def conversation_of(request: Request) -> ConversationRef:
     name = next(filter(None, map(request.headers.get, _CONVERSATION_HEADERS)), None)
-    return ConversationRef(request.scope["visit"].credential, name)
+    return ConversationRef(request.scope["visit"].credential, name and from_header(name))
 
 
 async def read_body(request: Request, most_mb: float) -> bytes:

@@ -13,6 +13,7 @@ from nymgate.app.formats.walker import PREAMBLE, Walker
 from nymgate.app.masking.draft import Text, render
 from nymgate.app.masking.masker import ConversationRef, MaskedTexts, Masker
 from nymgate.app.masking.nomask import without_tags
+from nymgate.app.masking.tally import new_values
 from nymgate.app.proxy.attachments import read_attachments
 from nymgate.app.proxy.body import parse
 from nymgate.app.proxy.embedding_aliases import with_aliases
@@ -46,6 +47,8 @@ class PreparedRequest:
     edits_digest: str = ""
     """Of all that the proxy changed in the history, which the reply's signed blocks depend on."""
     only_reads: bool = False
+    new: Counter[str] = field(default_factory=Counter)
+    """Different values, by type, without the history's."""
 
     def body(self, place: NotePlace = "system") -> bytes:
         request = deepcopy(self.request) if self.notes or self.stale_blocks else self.request
@@ -112,7 +115,8 @@ class Preparer:
             models.append(None)
         # No model reads a stored conversation until a response is asked for.
         check_access(settings, policy, [] if wire.memory == "stored" else models, upstream)
-        return PreparedRequest(wire, request, masked, upstream, notes, counts, stale, edits_digest)
+        new = new_values(masked, [text for _, text in history], others)
+        return PreparedRequest(wire, request, masked, upstream, notes, counts, stale, edits_digest, new=new)
 
     def _mask(
         self,

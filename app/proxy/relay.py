@@ -41,6 +41,7 @@ async def relay_masked(wire: WireFormat, service: Service, exchange: Exchange) -
     if service.settings.show:
         show(prepared.masked)
     visit.masked, visit.upstream = prepared.counts, prepared.upstream or "default"
+    visit.new, visit.position = prepared.new, prepared.masked.position
     visit.added_seconds = time.perf_counter() - visit.started
     upstream = service.upstreams[prepared.upstream]
     places: list[NotePlace] = ["turn", "system", "user"] if upstream.takes_system_messages else ["system", "user"]

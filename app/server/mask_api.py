@@ -7,6 +7,7 @@ from nymgate.app.formats.framing import dumps
 from nymgate.app.formats.walker import too_much_text
 from nymgate.app.masking.draft import Text, render
 from nymgate.app.masking.masker import ConversationRef, MaskedTexts
+from nymgate.app.masking.tally import tally
 from nymgate.app.proxy.body import conversation_of, parse
 from nymgate.app.proxy.exchange import JSON_TYPE, Exchange
 from nymgate.app.proxy.service import Service
@@ -19,7 +20,7 @@ async def mask(service: Service, exchange: Exchange) -> None:
         ref = ref._replace(name=ref.name or secrets.token_hex(16))
         masked = service.masker.mask(ref, pipeline, [Text(text)])
         marks, exchange.visit.may_miss_names = masked.passages[Text(text)].marks, masked.may_miss_names
-        exchange.visit.masked.update(mark.placeholder.kind for mark in marks)
+        tally(exchange.visit, masked, [Text(text)])
         return dumps({"text": render(text, marks), "conversation": ref.name})
 
     await exchange.whole(200, [JSON_TYPE], await service.mask(work, len(exchange.body), exchange.visit))

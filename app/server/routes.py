@@ -25,7 +25,7 @@ from nymgate.app.server.endpoint import Endpoint, Handler, refuse
 from nymgate.app.server.models import list_models
 from nymgate.app.server.origins import OriginCheck
 from nymgate.app.server.reloading import Gateway, fixed_settings
-from nymgate.app.server.ui import account, sending, trial
+from nymgate.app.server.ui import account, conversations, sending, trial
 from nymgate.app.server.ui.assets import PageHeaders, asset_routes
 from nymgate.app.server.ui.paths import API
 from nymgate.app.settings import Settings
@@ -44,8 +44,10 @@ _OTHER_ROUTES: dict[str, Handler] = {
 }
 _PAGE_ROUTES: dict[str, Handler] = {
     "GET session": account.session,
-    "GET activity": account.activity,
-    "POST forget": account.forget,
+    "GET activity": conversations.activity,
+    "GET conversation": conversations.conversation,
+    "POST rename": conversations.rename,
+    "POST forget": conversations.forget,
     "GET corrections": account.corrections,
     "POST correct": account.correct,
     "POST undo": account.undo,

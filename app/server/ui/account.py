@@ -1,20 +1,16 @@
-"""The page's routes for the caller's own settings, requests, conversations and corrections."""
+"""The page's routes for the caller's own settings and corrections."""
 
 import asyncio
 from typing import cast
 
-from nymgate.app.failure import Failure
 from nymgate.app.formats.base import Json
 from nymgate.app.proxy.exchange import Exchange
 from nymgate.app.proxy.service import Service
 from nymgate.app.server.ui.calls import answer, strings
 from nymgate.detectors.policy import Policy
 from nymgate.types import KINDS
-from nymgate.vault import upkeep
 from nymgate.vault.corrections import Verdict
-from nymgate.vault.stored_replies import STORED_REPLY
-
-_MOST_CONVERSATIONS = 100
+from nymgate.vault.store import from_header
 
 
 async def session(service: Service, exchange: Exchange) -> None:
@@ -22,48 +18,33 @@ async def session(service: Service, exchange: Exchange) -> None:
     policy = Policy(settings.profile, settings.types, ())
     kinds = dict.fromkeys([*KINDS, *settings.terms, *settings.patterns])
     maskable = [kind for kind in kinds if policy.action(kind) not in ("keep", "block", "redact")]
-    await answer(exchange, {"key": key and key.name, "kinds": maskable})
-
-
-async def activity(service: Service, exchange: Exchange) -> None:
-    own = await asyncio.to_thread(_conversations, service, exchange)
-    listed = [{"id": it.id, "name": it.name, "updated": it.updated} for it in own[:_MOST_CONVERSATIONS]]
-    requests = service.audit.recent(exchange.visit.credential)
-    await answer(exchange, {"requests": requests, "conversations": listed, "older": len(own) - len(listed)})
-
-
-async def forget(service: Service, exchange: Exchange) -> None:
-    def work() -> None:
-        if chosen not in {summary.id for summary in _conversations(service, exchange)}:
-            raise Failure(404, "conversation_not_found", "This key has no such conversation in the vault.")
-        upkeep.forget(service.masker.vault, [chosen])
-        service.masker.drop_caches()
-
-    [chosen] = strings(exchange.body, "id")
-    await asyncio.to_thread(work)
-    await answer(exchange, {})
+    await answer(
+        exchange,
+        {
+            "key": key and key.name,
+            "user": from_header(exchange.visit.credential.partition("\n")[2]) or None,
+            "user_header": settings.user_header,
+            "kinds": maskable,
+            "may_allow": service.corrections.may_allow(exchange.visit),
+            "unallowable": service.corrections.unallowable(exchange.visit),
+        },
+    )
 
 
 async def corrections(service: Service, exchange: Exchange) -> None:
-    listed = await asyncio.to_thread(service.corrections.all, exchange.visit)
-    rows: list[Json] = [{"id": it.id, "action": it.action, "kind": it.kind, "text": it.text} for it in listed]
-    await answer(exchange, {"corrections": rows})
+    def work() -> Json:
+        listed = [correction._asdict() for correction in service.corrections.all(exchange.visit)]
+        return {"corrections": listed, "inherited": service.corrections.inherited(exchange.visit)}
+
+    await answer(exchange, await asyncio.to_thread(work))
 
 
 async def correct(service: Service, exchange: Exchange) -> None:
     action, text, kind = strings(exchange.body, "action", "text", "kind")
     added = await asyncio.to_thread(service.corrections.add, exchange.visit, cast(Verdict, action), text, kind)
-    await answer(exchange, {"id": added.id})
+    await answer(exchange, added._asdict())
 
 
 async def undo(service: Service, exchange: Exchange) -> None:
     [chosen] = strings(exchange.body, "id")
-    await asyncio.to_thread(service.corrections.remove, exchange.visit, chosen)
-    await answer(exchange, {})
-
-
-def _conversations(service: Service, exchange: Exchange) -> list[upkeep.Summary]:
-    """A key's digest is the start of its users' digests, and their conversations are not the key's."""
-    vault = service.masker.vault
-    caller = vault.caller(exchange.visit.credential)
-    return [it for it in upkeep.conversations(vault, caller) if it.caller == caller and it.name != STORED_REPLY]
+    await answer(exchange, {"undone": await asyncio.to_thread(service.corrections.remove, exchange.visit, chosen)})

@@ -10,6 +10,7 @@ from nymgate.app.failure import Failure, bad_request
 from nymgate.app.formats.base import Json
 from nymgate.app.masking.draft import Text
 from nymgate.app.masking.masker import ConversationRef
+from nymgate.app.masking.tally import tally
 from nymgate.app.proxy.body import conversation_of
 from nymgate.app.proxy.exchange import Exchange
 from nymgate.app.proxy.notes import notes_for
@@ -43,9 +44,9 @@ async def mask(service: Service, exchange: Exchange) -> None:
 
     def work(pipeline: Pipeline) -> Json:
         text, ref = _read(exchange)
-        passage = service.masker.mask(ref, pipeline, [text]).passages[text]
-        exchange.visit.masked.update(mark.placeholder.kind for mark in passage.marks)
-        return _shown(service, ref, pipeline, text, passage)
+        masked = service.masker.mask(ref, pipeline, [text])
+        tally(exchange.visit, masked, [text])
+        return _shown(service, ref, pipeline, text, masked.passages[text])
 
     await answer(exchange, await service.mask(work, len(exchange.body), exchange.visit))
 

@@ -90,7 +90,7 @@ def test_a_caller_sees_and_changes_only_their_own(start, call, callers):
     assert eventually(lambda: call(proxy, "activity", **theirs).json()["requests"])
     [conversation] = call(proxy, "activity", **theirs).json()["conversations"]
 
-    assert call(proxy, "activity", **mine).json() == {"requests": [], "conversations": [], "older": 0}
+    assert call(proxy, "activity", **mine).json() == {"requests": [], "conversations": [], "older": 0, "next": None}
     assert call(proxy, "restore", {"text": "[PERSON_1]"}, **mine).status_code == 404
     assert call(proxy, "forget", {"id": conversation["id"]}, **mine).status_code == 404
     assert ANN in call(proxy, "restore", {"text": "[PERSON_1]"}, **theirs).text
@@ -101,8 +101,8 @@ def test_a_caller_sees_and_changes_only_their_own(start, call, callers):
 def test_a_key_can_neither_list_nor_undo_anothers_corrections(proxy, call):
     ann, ben = (proxy.service.keys.create(Key(name)) for name in ("ann", "ben"))
     added = call(proxy, "correct", {"action": "mask", "text": "Kestrel", "kind": "ORG"}, key=ann).json()
-    assert call(proxy, "corrections", key=ben).json() == {"corrections": []}
-    assert call(proxy, "undo", added, key=ben).status_code == 404
+    assert call(proxy, "corrections", key=ben).json() == {"corrections": [], "inherited": 0}
+    assert call(proxy, "undo", {"id": added["id"]}, key=ben).json() == {"undone": False}
     assert [it["text"] for it in call(proxy, "corrections", key=ann).json()["corrections"]] == ["Kestrel"]
 
 
