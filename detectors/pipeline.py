@@ -1,18 +1,48 @@
-"""Runs the chosen detectors over a text, applies the policy, and merges the spans that they find."""
+"""Runs the chosen detectors over texts, applies the policy, and merges the spans that they find."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+import secrets
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from hashlib import blake2b
+from typing import NamedTuple
 
+from nymgate import pacing
+from nymgate.caches import MEGABYTE, Cache
+from nymgate.detectors import sections
 from nymgate.detectors.name_spans import regroup_names
 from nymgate.detectors.policy import CORRECTED, Policy
-from nymgate.detectors.review import review, review_known
+from nymgate.detectors.review import RULES, TAGGER, review, review_known
+from nymgate.detectors.rules import Rules
 from nymgate.detectors.spans import merge
+from nymgate.detectors.tables import Table, find_tables
 from nymgate.detectors.view import View
+from nymgate.language.spelling import is_cyrillic
 from nymgate.types import KIND_NAME, Detector, NymgateError, Span
+
+SPAN_BYTES = 150
+"""What a cached span weighs."""
+
+_CONTEXT = {RULES: 400, TAGGER: 100}
+"""The detectors that read a long text by section, and how far beyond one they look. Others get the whole text."""
+_BATCH_CHARACTERS, _BATCH_TEXTS = 8000, 128
+
+_by_section: Cache[bytes, list[Span]] = Cache(16 * MEGABYTE, lambda spans: SPAN_BYTES * len(spans))
 
 
 class DetectorError(NymgateError):
     """A detector failed, so the text can't be called masked."""
+
+
+class Subject(NamedTuple):
+    """A text to search. `label` is the name of the field that holds it."""
+
+    view: View
+    label: str = ""
+
+    @property
+    def text(self) -> str:
+        """What the detectors read."""
+        return f"{self.label}: {self.view.text}" if self.label else self.view.text
 
 
 class Pipeline:
@@ -22,37 +52,107 @@ class Pipeline:
         """Changes whenever the same text could give other spans."""
         self.always_masked = detectors.get(CORRECTED)
         self._detectors = detectors
+        self._cache_key = secrets.token_bytes()
 
     def corrected(self, detector: Detector, excused: Iterable[str], version: str) -> "Pipeline":
         """One that also hides what `detector` finds, and leaves the `excused` phrases visible."""
-        detectors = {CORRECTED: detector, **self._detectors}
-        return Pipeline(detectors, self.policy.excusing(excused), f"{self.fingerprint}/{version}")
+        corrected = copy(self)  # It shares the cached sections.
+        corrected.policy, corrected.fingerprint = self.policy.excusing(excused), f"{self.fingerprint}/{version}"
+        corrected.always_masked, corrected._detectors = detector, {CORRECTED: detector, **self._detectors}
+        return corrected
 
     def find(self, view: View, label: str = "") -> list[Span]:
         """Sorted, disjoint spans of the view's source. `label` is the name of the field that holds the text."""
-        prefix = f"{label}: " if label else ""
-        text = prefix + view.text
-        by_detector = {name: self._run(name, text) for name in self._detectors}
-        found = [
-            replace(span, start=max(0, span.start - len(prefix)), end=span.end - len(prefix))
-            for span in review(text, by_detector)
-            if span.end > len(prefix)
-        ]
-        return merge(self.select(view, found))
+        [spans] = self.find_many([Subject(view, label)])
+        return spans
+
+    def find_many(self, subjects: Iterable[Subject], caller: str = "") -> Iterator[list[Span]]:
+        """What `find` gives for each text. Short texts are read in batches, and long ones by section.
+
+        Callers share no cached section, or the time of an answer would tell what another one has sent.
+        """
+        for batch in _batches(subjects):
+            pacing.checkpoint()
+            texts = [subject.text for subject in batch]
+            if len(texts[0]) > sections.LONGEST:
+                yield self._find_by_section(batch[0], texts[0], caller)
+                continue
+            found = {name: self._run(name, texts) for name in self._detectors}
+            for index, (subject, text) in enumerate(zip(batch, texts, strict=True)):
+                yield self._finish(subject, text, {name: each[index] for name, each in found.items()})
 
     def select(self, view: View, found: Iterable[Span]) -> list[Span]:
         """Those spans of a view that the policy hides, as spans of its source."""
-        hidden = self.policy.select(view.text, regroup_names(view.text, review_known(view.text, list(found))))
+        if not (spans := list(found)):
+            return []
+        hidden = self.policy.select(view.text, regroup_names(view.text, review_known(view.text, spans)))
         return [part for span in hidden for part in view.to_source(span)]
 
-    def _run(self, name: str, text: str) -> list[Span]:
+    def _find_by_section(self, subject: Subject, text: str, caller: str) -> list[Span]:
+        cuts, tables, has_russian = sections.find_cuts(text), find_tables(text), is_cyrillic(text)
+        by_detector = {}
+        for name in self._detectors:
+            if name not in _CONTEXT:
+                [by_detector[name]] = self._run(name, [text])
+                continue
+            found: list[Span] = []
+            own_cuts = sections.outside_tables(cuts, tables) if name == RULES else cuts
+            for section in sections.split(text, own_cuts, _CONTEXT[name]):
+                found += section.place(self._run_cached(name, section.text, caller, has_russian and name == RULES))
+            by_detector[name] = list(dict.fromkeys(found))
+        return self._finish(subject, text, by_detector, tables)
+
+    def _run_cached(self, name: str, text: str, caller: str, beside_russian: bool) -> list[Span]:
+        described = f"{name} {caller} {beside_russian} {text}".encode(errors="surrogatepass")
+        key = blake2b(described, digest_size=16, key=self._cache_key).digest()
+        if (spans := _by_section.get(key)) is None:
+            pacing.checkpoint()
+            spans = _by_section.put(key, self._run(name, [text], beside_russian)[0])
+        return spans
+
+    def _finish(
+        self, subject: Subject, text: str, by_detector: Mapping[str, list[Span]], tables: list[Table] | None = None
+    ) -> list[Span]:
+        found = review(text, by_detector, tables)
+        if shift := len(text) - len(subject.view.text):
+            found = [
+                Span(max(0, it.start - shift), it.end - shift, it.kind, it.source) for it in found if it.end > shift
+            ]
+        return merge(self.select(subject.view, found))
+
+    def _run(self, name: str, texts: Sequence[str], beside_russian: bool = False) -> list[list[Span]]:
+        """One detector's spans for each text. A detector that has `find_many` gets the texts together."""
+        detector = self._detectors[name]
         try:
-            spans = list(self._detectors[name].find(text))
-            sound = all(0 <= span.start < span.end <= len(text) and KIND_NAME.fullmatch(span.kind) for span in spans)
+            if beside_russian and isinstance(detector, Rules):
+                detector = Rules(beside_russian=True)
+            each = detector.find_many(texts) if hasattr(detector, "find_many") else map(detector.find, texts)
+            found = [list(spans) for spans in each]
+            sound = all(
+                0 <= span.start < span.end <= len(text) and KIND_NAME.fullmatch(span.kind)
+                for text, spans in zip(texts, found, strict=True)
+                for span in spans
+            )
         except NymgateError as error:
             raise DetectorError(str(error)) from None
         except Exception as error:  # its message may quote the text, so only its type is kept
             raise DetectorError(f"The detector '{name}' failed with {type(error).__name__}.") from None
         if not sound:
             raise DetectorError(f"The detector '{name}' gave a span outside the text, or a malformed type.")
-        return [span if span.source else replace(span, source=name) for span in spans]
+        return [[it if it.source else Span(it.start, it.end, it.kind, name) for it in spans] for spans in found]
+
+
+def _batches(subjects: Iterable[Subject]) -> Iterator[list[Subject]]:
+    """The subjects in order, a few milliseconds of work at a time. A long text is a batch of its own."""
+    batch: list[Subject] = []
+    size = 0
+    for subject in subjects:
+        length = len(subject.text)
+        weight = _BATCH_CHARACTERS + 1 if length > sections.LONGEST else length
+        if batch and (size + weight > _BATCH_CHARACTERS or len(batch) == _BATCH_TEXTS):
+            yield batch
+            batch, size = [], 0
+        batch.append(subject)
+        size += weight
+    if batch:
+        yield batch

@@ -8,7 +8,7 @@ from typing import Protocol
 from nymgate.app.files.texts import BREAKS, Block, Edit, Role, Texts
 from nymgate.app.masking.draft import Text
 from nymgate.app.masking.masker import ConversationRef, Masker
-from nymgate.detectors.pipeline import Pipeline
+from nymgate.detectors.pipeline import Pipeline, Subject
 from nymgate.detectors.view import View
 from nymgate.types import NymgateError, Span
 
@@ -77,12 +77,14 @@ class _DocumentPipeline(Pipeline):
         super().__init__({}, inner.policy, f"{inner.fingerprint}/document")
         self._inner, self._uncut = inner, uncut
 
-    def find(self, view: View, label: str = "") -> list[Span]:
-        if label == _LABELS[Role.MARKUP]:
-            return []
-        if label == _LABELS[Role.AUTHOR]:
-            return self.select(view, self._authors(view.text))
-        return self._cut(view, self._inner.find(view))
+    def find_many(self, subjects: Iterable[Subject], caller: str = "") -> Iterator[list[Span]]:
+        listed, unread = list(subjects), (_LABELS[Role.MARKUP], _LABELS[Role.AUTHOR])
+        found = self._inner.find_many((Subject(view) for view, label in listed if label not in unread), caller)
+        for view, label in listed:
+            if label == _LABELS[Role.AUTHOR]:
+                yield self.select(view, self._authors(view.text))
+            else:
+                yield [] if label in unread else self._cut(view, next(found))
 
     def select(self, view: View, found: Iterable[Span]) -> list[Span]:
         return self._cut(view, self._inner.select(view, found))

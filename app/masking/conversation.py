@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, S
 from functools import cache
 from itertools import chain
 
+from nymgate import pacing
 from nymgate.app.failure import Failure
 from nymgate.app.masking.draft import Draft, Text, look_alikes, render
 from nymgate.app.masking.exact import ExactSpellings
@@ -76,12 +77,21 @@ class Conversation:
                         self._identities.recall(mark.placeholder, mark.mention)
 
     def mask(
-        self, texts: Mapping[str, Text], pipeline: Pipeline, detect: Callable[[str], Sequence[Span]]
+        self,
+        texts: Mapping[str, Text],
+        pipeline: Pipeline,
+        detect: Callable[[str], Sequence[Span]],
+        prepare: Callable[[list[str]], None] = lambda _: None,
     ) -> list[Passage]:
-        """Mask the texts of one request, in order. Returns the passages that are new or changed."""
+        """Mask the texts of one request, in order. Returns the passages that are new or changed.
+
+        `prepare` is told beforehand which texts `detect` will be asked for.
+        """
         if self._fingerprint != pipeline.fingerprint:  # what was allowed at the last search may no longer be
             self._fingerprint, self._searched = pipeline.fingerprint, {}
-        drafts = self._draft(texts, pipeline, detect)
+        unread = self._unread(texts, pipeline)
+        prepare([digest for digest in unread if not self._is_ours(digest)])
+        drafts = {digest: self._draft(digest, texts[digest], pipeline, detect) for digest in unread}
         self._search_known(texts, drafts, pipeline)
         drafts = {digest: drafts[digest] for digest in texts if digest in drafts}
         found = frozenset(span.kind for draft in drafts.values() for span in draft.spans)
@@ -149,25 +159,28 @@ class Conversation:
     def _spellings(self, found: frozenset[str]) -> Spellings:
         return spellings(self.kinds.union(KINDS, found, [OWN_TEXT]))
 
-    def _draft(
-        self, texts: Mapping[str, Text], pipeline: Pipeline, detect: Callable[[str], Sequence[Span]]
-    ) -> dict[str, Draft]:
-        """Detect in the texts that are new, or were masked under other rules, and learn their values."""
-        drafts = {}
+    def _unread(self, texts: Mapping[str, Text], pipeline: Pipeline) -> list[str]:
+        """The texts that are new, or were masked under other rules."""
+        unread = []
         for digest, text in texts.items():
             known = self.passages.get(digest)
-            if known and (known.by_model or known.fingerprint == pipeline.fingerprint):
-                for mark in known.marks if digest not in self._searched else ():
+            if not (known and (known.by_model or known.fingerprint == pipeline.fingerprint)):
+                unread.append(digest)
+            elif digest not in self._searched:
+                for mark in known.marks:
                     if not mark.mention:  # redacted, so the vault could not teach it
                         self._known.learn(mark.placeholder.kind, text.value[mark.start : mark.end])
-                continue
-            self._searched.pop(digest, None)
-            spans = () if self._is_ours(digest) else self._to_mask(text, detect(digest), pipeline)
-            draft = drafts[digest] = Draft(text, spans)
-            for span in draft.spans:
-                if span.source != CORRECTED:
-                    self._known.learn(span.kind, draft.view.value(span))
-        return drafts
+        return unread
+
+    def _draft(self, digest: str, text: Text, pipeline: Pipeline, detect: Callable[[str], Sequence[Span]]) -> Draft:
+        """Detect in a text, and learn its values."""
+        self._searched.pop(digest, None)
+        draft = Draft(text, () if self._is_ours(digest) else self._to_mask(text, detect(digest), pipeline))
+        for span in draft.spans:
+            pacing.checkpoint()
+            if span.source != CORRECTED:
+                self._known.learn(span.kind, draft.view.value(span))
+        return draft
 
     def _to_mask(self, text: Text, spans: Sequence[Span], pipeline: Pipeline) -> list[Span]:
         spans = self._outside_placeholders(text.value, spans)

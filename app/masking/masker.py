@@ -9,16 +9,16 @@ from functools import partial
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from cachetools import LRUCache, TTLCache
+from cachetools import TTLCache
 
 from nymgate import caches
 from nymgate.app.masking.conversation import Conversation
+from nymgate.app.masking.detection import Detection, new_span_cache
 from nymgate.app.masking.draft import Text
 from nymgate.app.masking.hosts import NamedHosts
 from nymgate.app.masking.lineage import Lineage, Turn
 from nymgate.detectors.pipeline import Pipeline
 from nymgate.detectors.scripts import has_unreadable_script
-from nymgate.detectors.view import View
 from nymgate.escapes import unescape
 from nymgate.restore.matcher import Matcher, Restored
 from nymgate.restore.standins import StandIns
@@ -27,7 +27,6 @@ from nymgate.vault.errors import Conflict
 from nymgate.vault.records import Passage
 from nymgate.vault.store import Position, Vault
 
-_CACHED_SPANS = 100_000
 _CACHED_MARKS = 50_000
 _CONVERSATION_OVERHEAD = 20  # what an empty conversation weighs, in marks
 _CACHED_SECONDS = 600  # so a conversation that another process deletes leaves memory too
@@ -83,7 +82,7 @@ class Masker:
         self._link_hosts = link_hosts
         self._lock = threading.Lock()
         self._turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
-        self._spans: LRUCache[tuple[str, str], list[Span]] = LRUCache(_CACHED_SPANS, lambda spans: 1 + len(spans))
+        self._spans = new_span_cache()
         self._open: TTLCache[str, tuple[Position, Conversation]] = TTLCache(
             _CACHED_MARKS,
             _CACHED_SECONDS,
@@ -97,7 +96,7 @@ class Masker:
         caller = self.vault.caller(ref.credential)
         digests = {text: self._digest(caller, text) for text in dict.fromkeys([*history, *others])}
         texts = {digest: text for text, digest in digests.items()}
-        detect = partial(self._detect, pipeline, texts)
+        detect = self._detection(ref, pipeline, texts)
         lineage = None if ref.name is not None else self._lineage(ref, history, others, digests, detect)
         anchor = lineage.anchor if lineage else self._named(caller, ref.name or "")
 
@@ -113,7 +112,7 @@ class Masker:
 
         with self._turn(ref, anchor):
             position, conversation, changed = self._change(
-                ref, locate, lambda it: it.mask(texts, pipeline, detect), commit
+                ref, locate, lambda it: it.mask(texts, pipeline, detect, detect.prepare), commit
             )
             passages = {text: conversation.passages[digest] for text, digest in digests.items()}
             # Which chat an unnamed request continues is a guess, so it may restore only the values that it has sent.
@@ -137,10 +136,11 @@ class Masker:
         history: Sequence[Text],
         others: Sequence[Text],
         digests: Mapping[Text, str],
-        detect: Callable[[str], Sequence[Span]],
+        detect: Detection,
     ) -> Lineage:
         """Two chats with the same messages are still two, if they differ in a value elsewhere in the request."""
         instructions = [text for text in history if text.is_instruction]
+        detect.prepare(digests[text] for text in (*instructions, *others))
         values = {text.value[span.start : span.end] for text in instructions for span in detect(digests[text])}
         personal = {digests[text] for text in others if detect(digests[text])}
         owner = [self.vault.caller(ref.credential), *filter(None, [ref.end_user])]
@@ -153,7 +153,8 @@ class Masker:
         """Mask texts that belong to no conversation. Nothing is stored, so nothing can be restored."""
         digest = partial(self._digest, self.vault.caller(ref.credential))
         texts = {digest(text): text for text in listed}
-        found = Conversation(digest).mask(texts, pipeline, partial(self._detect, pipeline, texts))
+        detect = self._detection(ref, pipeline, texts)
+        found = Conversation(digest).mask(texts, pipeline, detect, detect.prepare)
         passages = {texts[passage.digest]: passage for passage in found}
         return MaskedTexts(
             ref, "", None, passages, list(passages), entities={}, kinds=frozenset(), reserved=frozenset()
@@ -165,13 +166,13 @@ class Masker:
         anchor, digest = self._named(caller, ref.name or ""), self._digest(caller, text)
         with self._turn(ref, anchor):
             conversation = self._check_out(ref, self.vault.locate([anchor]))
-        conversation.mask({digest: text}, pipeline, partial(self._detect, pipeline, {digest: text}))
+        conversation.mask({digest: text}, pipeline, self._detection(ref, pipeline, {digest: text}))
         return conversation.passages[digest]
 
     def detect(self, ref: ConversationRef, pipeline: Pipeline, text: Text) -> list[Span]:
         """What the detectors find in a text, from the cache if it was masked lately."""
         digest = self._digest(self.vault.caller(ref.credential), text)
-        return self._detect(pipeline, {digest: text}, digest)
+        return self._detection(ref, pipeline, {digest: text})(digest)
 
     def open(self, ref: ConversationRef) -> MaskedTexts:
         """A named conversation as it stands, or the one that `ref.after` points into, to restore a text."""
@@ -297,16 +298,8 @@ class Masker:
         with self._lock:
             return self._turns.setdefault(anchor, threading.Lock())
 
-    def _detect(self, pipeline: Pipeline, texts: Mapping[str, Text], digest: str) -> list[Span]:
-        key = digest, pipeline.fingerprint
-        with self._lock:
-            spans = self._spans.get(key)
-        if spans is None:
-            spans = pipeline.find(View(texts[digest].value), texts[digest].label)
-            if len(spans) < _CACHED_SPANS // 2:
-                with self._lock:
-                    self._spans[key] = spans
-        return spans
+    def _detection(self, ref: ConversationRef, pipeline: Pipeline, texts: Mapping[str, Text]) -> Detection:
+        return Detection(self._spans, pipeline, self.vault.caller(ref.credential), texts)
 
     def _named(self, caller: str, name: str) -> str:
         """A vault from an earlier release has a name that came in a header as its bytes read in Latin-1."""

@@ -12,28 +12,32 @@ from nymgate.detectors.review.columns import Columns
 from nymgate.detectors.review.extents import fit_to_kinds
 from nymgate.detectors.review.machine_text import outside_machine_text
 from nymgate.detectors.scripts import has_unreadable_script
+from nymgate.detectors.tables import Table, find_tables
 from nymgate.types import STRICT_KINDS, Span
 
-__all__ = ["review", "review_known"]
+__all__ = ["RULES", "TAGGER", "review", "review_known"]
 
-_RULES, _TAGGER = "rules", "tagger"
+RULES, TAGGER = "rules", "tagger"
 
 
-def review(text: str, by_detector: Mapping[str, list[Span]]) -> list[Span]:
-    """The spans of all detectors in their order, corrected, and then the cells of private columns."""
-    ruled, guessed = by_detector.get(_RULES, []), by_detector.get(_TAGGER, [])
+def review(text: str, by_detector: Mapping[str, list[Span]], tables: list[Table] | None = None) -> list[Span]:
+    """The spans of all detectors in their order, corrected, and then the cells of private columns.
+
+    `tables` are those of the text, if they have been found already.
+    """
+    ruled, guessed = by_detector.get(RULES, []), by_detector.get(TAGGER, [])
     has_work = any(span.kind not in STRICT_KINDS for span in chain(ruled, guessed))
-    if not has_work and not (_RULES in by_detector and has_unreadable_script(text)):  # Only a column shows such names.
+    if not has_work and not (RULES in by_detector and has_unreadable_script(text)):  # Only a column shows such names.
         return list(chain.from_iterable(by_detector.values()))
-    columns = Columns(text)
+    columns = Columns(text, find_tables(text) if tables is None else tables)
     guessed = fit_to_kinds(text, outside_machine_text(text, columns.cut(guessed)), ruled)
     ruled, guessed, cells = columns.judge(ruled, guessed)
-    return [*chain.from_iterable({**by_detector, _RULES: ruled, _TAGGER: guessed}.values()), *cells]
+    return [*chain.from_iterable({**by_detector, RULES: ruled, TAGGER: guessed}.values()), *cells]
 
 
 def review_known(text: str, spans: list[Span]) -> list[Span]:
     """The spans, less the known names and numbers that an ordinary column holds by chance: Mr York, and the town."""
     if not any(span.source == SEEN_ELSEWHERE for span in spans):
         return spans
-    columns = Columns(text)
+    columns = Columns(text, find_tables(text))
     return [span for span in spans if span.source != SEEN_ELSEWHERE or not columns.is_coincidence(span)]

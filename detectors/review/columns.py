@@ -10,7 +10,7 @@ from functools import cached_property
 
 from nymgate.detectors.review.titles import Subject, subject_of
 from nymgate.detectors.rules.values import BLANKS, NOBODY, words
-from nymgate.detectors.tables import Cell, Row, Table, find_tables
+from nymgate.detectors.tables import Cell, Row, Table
 from nymgate.detectors.words import WORD, has_full_name, look_up, split_words
 from nymgate.types import STRICT_KINDS, Span
 
@@ -89,9 +89,9 @@ class _Column:
 class Columns:
     """The columns of all the tables in one text."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, tables: Iterable[Table]) -> None:
         self._text = text
-        self._tables = [columns for table in find_tables(text) if (columns := _columns(text, table))]
+        self._tables = [columns for table in tables if (columns := _columns(text, table))]
         placed = {cell: it for columns in self._tables for it in columns for cell in it.cells if cell[0] < cell[1]}
         self._cells: list[Cell] = []
         for cell in sorted(placed, key=lambda cell: (cell[1], -cell[0])):  # Of nested cells, the inner one counts.

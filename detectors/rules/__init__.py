@@ -44,11 +44,17 @@ _LATER_FINDERS = (organisations.find, people.find, after_names.find, dates.find)
 
 
 class Rules:
-    """Finds personal data by rule. It keeps no state, so threads can share it."""
+    """Finds personal data by rule. It keeps no state, so threads can share it.
+
+    `beside_russian` says that each text is a section of a longer one that has Russian in it.
+    """
+
+    def __init__(self, beside_russian: bool = False) -> None:
+        self._beside_russian = beside_russian
 
     def find(self, text: str) -> Iterator[Span]:
         """Every span in `text`, the most certain first. Spans may overlap."""
-        doc = Document(text)
+        doc = Document(text, self._beside_russian)
         spans = [span for find in _FINDERS for span in find(doc)]
         doc.personal_data = sorted(span.start for span in spans if span.kind not in STRICT_KINDS)
         spans += (span for find in _LATER_FINDERS for span in find(doc))

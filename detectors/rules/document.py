@@ -33,10 +33,10 @@ def simplify(text: str) -> str:
 class Document:
     """One text under examination, simplified letter for letter, so that its offsets are those of the original."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, beside_russian: bool = False) -> None:
         self.original = text
         self.text = simplify(text)
-        self.has_russian = not self.text.isascii() and is_cyrillic(self.text)
+        self.has_russian = beside_russian or is_cyrillic(self.text)
         self.has_latin = bool(_LATIN.search(self.text))
         self.labels = list(find_labels(self.text))
         self._label_ends = [label.end for label in self.labels]

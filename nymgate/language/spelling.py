@@ -52,7 +52,7 @@ def words_of(text: str) -> list[str]:
 
 
 def is_cyrillic(text: str) -> bool:
-    return CYRILLIC.search(text) is not None
+    return not text.isascii() and CYRILLIC.search(text) is not None
 
 
 def phonetic_key(folded: str) -> str:
