@@ -30,10 +30,11 @@ def find_ink(pixels: Image.Image) -> tuple[Ink, float]:
     if is_grainy or height > 16:  # thick strokes need a wider look at the background
         ink = _contrast(colours, min(255, int(2.5 * height)))
         height = _letter_height(ink)
+    _clear_badges(ink, colours, height)
     # Paper grain and compression noise fade out, and grey text becomes as dark as black.
     grain = 2.5 * float(np.median(ink[::4, ::4]))
     ink = cv2.subtract(ink, np.full_like(ink, min(grain, 60)))
-    strongest = cv2.dilate(ink, _block(int(1.5 * height), int(1.5 * height)))
+    strongest = cv2.dilate(ink, block(int(2.5 * height), int(0.5 * height)))
     return cv2.divide(ink, np.maximum(strongest, 90), scale=255), height
 
 
@@ -57,8 +58,8 @@ def slant(ink: Ink) -> float:
 def erase_rules(ink: Ink, height: float) -> None:
     """Remove the lines of tables and frames, which OCR takes for letters."""
     marked = (ink > 60).astype(np.uint8)
-    for shape in _block(int(7 * height), 1), _block(1, int(5 * height)):
-        ink[cv2.dilate(cv2.morphologyEx(marked, cv2.MORPH_OPEN, shape), _block(3, 3)) > 0] = 0
+    for shape in block(int(7 * height), 1), block(1, int(5 * height)):
+        ink[cv2.dilate(cv2.morphologyEx(marked, cv2.MORPH_OPEN, shape), block(3, 3)) > 0] = 0
 
 
 def erase(ink: Ink, boxes: Iterable[Box]) -> None:
@@ -70,7 +71,7 @@ def erase(ink: Ink, boxes: Iterable[Box]) -> None:
 def writing(ink: Ink, height: float) -> Iterator[Box]:
     """The areas that have as many strokes side by side as writing has. An icon or a plain curve has fewer."""
     marked = (ink > 100).astype(np.uint8)
-    joined = cv2.morphologyEx(marked, cv2.MORPH_CLOSE, _block(int(height), 3))
+    joined = cv2.morphologyEx(marked, cv2.MORPH_CLOSE, block(int(height), 3))
     _, labels, areas, _ = cv2.connectedComponentsWithStats(joined)
     for label, (left, top, width, tall, _) in enumerate(areas[1:].tolist(), 1):
         if min(width, tall) < _SMALLEST_LETTER or max(width, tall) < 1.5 * height:
@@ -88,21 +89,49 @@ def _contrast(colours: NDArray[Any], reach: int) -> Ink:
     small = cv2.medianBlur(np.ascontiguousarray(colours[::2, ::2]), reach // 2 | 1)
     ground = cv2.resize(small, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)[: len(colours), : colours.shape[1]]
     # Where two backgrounds meet, the half size may put their border a pixel off.
-    border = cv2.morphologyEx(ground, cv2.MORPH_GRADIENT, _block(3, 3))
-    difference = cv2.subtract(cv2.absdiff(colours, ground), border)
+    border = cv2.morphologyEx(ground, cv2.MORPH_GRADIENT, block(3, 3))
+    return _strength(cv2.subtract(cv2.absdiff(colours, ground), border))
+
+
+def _strength(difference: NDArray[Any]) -> Ink:
+    """A difference in colour counts too, even if the brightness is the same."""
     red, green, blue = cv2.split(difference)
     grey = cv2.cvtColor(difference, cv2.COLOR_RGB2GRAY)
     return cv2.max(grey, cv2.max(red, cv2.max(green, blue)) // 2)
 
 
-def _letter_height(ink: Ink) -> float:
+def _clear_badges(ink: Ink, colours: NDArray[Any], height: float) -> None:
+    """A filled label or button is too small to count as background, so its text is measured against its own colour."""
+    areas = cv2.connectedComponentsWithStats((ink > _FAINTEST).astype(np.uint8))[2][1:]
+    widths, heights = areas[:, 2], areas[:, 3]
+    for left, top, width, tall, _ in areas[(heights > 1.4 * height) & (heights < 5 * height) & (widths > heights)]:
+        area = np.s_[top : top + tall, left : left + width]
+        fill = np.median(colours[area], axis=(0, 1))
+        own = _strength(np.abs(colours[area] - fill).astype(np.uint8))
+        is_filled = own < _FAINTEST
+        if is_filled.mean() > 0.5 and is_filled[[1, -2]].mean() > 0.6 and ink[area][is_filled].mean() > _FAINTEST / 2:
+            inside = np.zeros_like(own)
+            cv2.fillConvexPoly(inside, cv2.convexHull(cv2.findNonZero(is_filled.astype(np.uint8))), 1)
+            ink[area] = own * cv2.erode(inside, block(3, 3), borderValue=0)
+
+
+def letter_size(ink: Ink) -> tuple[float, float] | None:
+    """The width and height of a typical small letter, or None if nothing has the size of one."""
     threshold, _ = cv2.threshold(ink, 0, 1, cv2.THRESH_OTSU)
     areas = cv2.connectedComponentsWithStats((ink > max(threshold, _FAINTEST)).astype(np.uint8))[2][1:]
     widths, heights = areas[:, 2], areas[:, 3]
-    letters = np.sort(heights[(heights > _SMALLEST_LETTER) & (heights < 200) & (widths < 6 * heights)])
+    is_letter = (heights > _SMALLEST_LETTER) & (heights < 200) & (widths < 6 * heights)
+    if not is_letter.any():
+        return None
     # Weighted by height, so that specks of dust don't outvote the letters.
-    return float(letters[np.searchsorted(np.cumsum(letters), 0.4 * letters.sum())]) if len(letters) else 10
+    letters = np.sort(heights[is_letter])
+    height = letters[np.searchsorted(np.cumsum(letters), 0.4 * letters.sum())]
+    return float(np.median(widths[is_letter & (heights <= height)])), float(height)
 
 
-def _block(width: int, height: int) -> NDArray[Any]:
+def _letter_height(ink: Ink) -> float:
+    return (letter_size(ink) or (10, 10))[1]
+
+
+def block(width: int, height: int) -> NDArray[Any]:
     return np.ones((height | 1, width | 1), np.uint8)

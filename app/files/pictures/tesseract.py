@@ -3,22 +3,30 @@
 import io
 import os
 import shutil
-import subprocess
-import threading
 from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
 from importlib.util import find_spec
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 from typing import NamedTuple
 
 from PIL import Image
 
 from nymgate.app.files.layout import Box
 from nymgate.app.files.texts import FileError
+from nymgate.pacing import checkpoint
 
 SECONDS = 60
 _LANGUAGES = ("eng", "rus")
+# One block of text. The searches for white-on-black text and for a fixed pitch would only cost time.
+_OPTIONS = "--psm 6 --dpi 300 -c tessedit_do_invert=0 -c textord_all_prop=1 -c tessedit_create_tsv=1"
 _WORD_LEVEL = "5"
-_running = threading.BoundedSemaphore(os.cpu_count() or 1)
+_CHECKPOINT_SECONDS = 0.02
+_FAILED = "Tesseract failed. Run `nymgate doctor`."
+
+_threads = ThreadPoolExecutor(os.cpu_count(), "ocr")
+"""They limit how many copies of the program run at once."""
 
 
 class Guess(NamedTuple):
@@ -26,6 +34,12 @@ class Guess(NamedTuple):
     box: Box
     confidence: float
     """From 0 to 100."""
+
+
+class Line(NamedTuple):
+    page: int
+    """The index of its picture."""
+    words: list[Guess]
 
 
 def obstacle() -> str:
@@ -40,18 +54,18 @@ def obstacle() -> str:
     return ""
 
 
-def recognise(image: Image.Image) -> list[list[Guess]]:
-    """The words of each line, in a picture of dark text on white."""
-    image.save(source := io.BytesIO(), "PPM")
-    options = f"-l {'+'.join(_LANGUAGES)} --psm 6 --dpi 300 -c tessedit_do_invert=0 -c tessedit_create_tsv=1"
-    with _running:
-        table = _run(["tesseract", "stdin", "stdout", *options.split()], source.getvalue())
+def recognise(pages: Sequence[Image.Image], languages: Sequence[str] = _LANGUAGES) -> list[Line]:
+    """Reads pictures of dark text on white, all in one run of the program."""
+    if not pages:
+        return []
+    pages[0].save(source := io.BytesIO(), "TIFF", save_all=True, append_images=pages[1:])
+    table = _run(["tesseract", "stdin", "stdout", "-l", "+".join(languages), *_OPTIONS.split()], source.getvalue())
     lines: defaultdict[tuple[str, ...], list[Guess]] = defaultdict(list)
     for row in (line.split("\t") for line in table.splitlines()):
         if row[0] == _WORD_LEVEL and (text := row[-1].strip()):
             left, top, width, height, confidence = map(float, row[6:11])
-            lines[tuple(row[2:5])].append(Guess(text, Box(left, top, left + width, top + height), confidence))
-    return list(lines.values())
+            lines[tuple(row[1:5])].append(Guess(text, Box(left, top, left + width, top + height), confidence))
+    return [Line(int(place[0]) - 1, words) for place, words in lines.items()]
 
 
 @cache
@@ -60,11 +74,29 @@ def _languages(program: str) -> list[str]:
 
 
 def _run(command: list[str], source: bytes) -> str:
-    environment = os.environ | {"OMP_THREAD_LIMIT": "1"}  # its threads cost far more CPU time than they save
+    """Another thread talks to the program, so that this one is free to be paused or stopped."""
+    started: Future[Popen[bytes]] = Future()
+    job = _threads.submit(_talk, command, source, started)
     try:
-        done = subprocess.run(command, input=source, capture_output=True, env=environment, timeout=SECONDS, check=True)
-    except subprocess.TimeoutExpired:
-        raise FileError(f"OCR took more than {SECONDS} seconds.") from None
-    except (subprocess.CalledProcessError, OSError):
-        raise FileError("Tesseract failed. Run `nymgate doctor`.") from None
-    return done.stdout.decode(errors="replace")
+        while not wait([job], _CHECKPOINT_SECONDS).done:
+            checkpoint()
+        return job.result()
+    except OSError:
+        raise FileError(_FAILED) from None
+    finally:
+        job.cancel()
+        started.add_done_callback(lambda _: started.result().kill())
+
+
+def _talk(command: list[str], source: bytes, started: Future[Popen[bytes]]) -> str:
+    environment = os.environ | {"OMP_THREAD_LIMIT": "1"}  # its threads cost far more CPU time than they save
+    with Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=environment) as program:
+        started.set_result(program)
+        try:
+            output, _ = program.communicate(source, SECONDS)
+        except TimeoutExpired:
+            program.kill()
+            raise FileError(f"OCR took more than {SECONDS} seconds.") from None
+    if program.returncode:
+        raise FileError(_FAILED)
+    return output.decode(errors="replace")

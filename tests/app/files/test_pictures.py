@@ -67,7 +67,7 @@ def test_codes_and_writing_that_was_not_read_are_covered(convert, monkeypatch):
     picture.paste(screenshot())
     picture.paste(code, (540, 10))
     with monkeypatch.context() as patch:
-        patch.setattr("nymgate.app.files.pictures.reading.recognise", lambda _: [])
+        patch.setattr("nymgate.app.files.pictures.words.recognise", lambda *_: [])
         assert extract(saved(picture), "a.png", "").omissions[:2] == [
             "Bar codes and QR codes are left out.",
             "Parts of a picture that could not be read are left out.",

@@ -1,0 +1,86 @@
+"""Cuts the writing out of a picture, and pastes it on sheets for OCR, one strip below another.
+
+Tesseract's time grows with the length of each line, gaps included. It also misreads a line that runs through several
+panes or sizes of type. On a sheet each line is short, and all have one size.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from nymgate.app.files.layout import Box
+from nymgate.app.files.pictures.ink import Ink, block, letter_size
+
+_LETTER_HEIGHT = 16  # pixels; Tesseract reads small letters of this height well
+_LETTER_SHAPE = 0.65  # width to height; wider letters are squeezed, since they take longer and are read no better
+_NARROWEST = 0.7
+_MARGIN = 14
+_SHEET_HEIGHT = 1500
+_LONGEST_SIDE = 8000
+_GAP = 2.4  # in letter heights; a wider gap ends a strip
+
+
+class Strip(NamedTuple):
+    """A line, a cell, or a paragraph whose lines touch."""
+
+    source: Box
+    """Its place in the picture."""
+    target: Box
+    """Its place on the sheet."""
+
+
+class Sheet(NamedTuple):
+    pixels: Image.Image
+    strips: list[Strip]
+
+    def source_of(self, box: Box) -> tuple[Strip, Box]:
+        """The strip that holds a box of the sheet, and the place of that box in the picture."""
+        strip = min(self.strips, key=lambda it: max(it.target.top - box.middle, box.middle - it.target.bottom))
+        source, target = strip
+        xs = np.interp((box.left, box.right), (target.left, target.right), (source.left, source.right)).tolist()
+        ys = np.interp((box.top, box.bottom), (target.top, target.bottom), (source.top, source.bottom)).tolist()
+        return strip, Box(xs[0], ys[0], xs[1], ys[1])
+
+
+def make_sheets(ink: Ink, height: float) -> list[Sheet]:
+    """`height` is that of the picture's typical small letter."""
+    groups: list[list[tuple[Strip, Image.Image]]] = []
+    top = _SHEET_HEIGHT
+    # Column by column: a column is usually in one language, and Tesseract tries the last one first.
+    for source, cut in sorted(_cuttings(ink, height), key=lambda it: (it[0].left // (4 * height), it[0].top)):
+        if top >= _SHEET_HEIGHT:
+            groups.append([])
+            top = _MARGIN
+        groups[-1].append((Strip(source, Box(_MARGIN, top, _MARGIN + cut.width, top + cut.height)), cut))
+        top += cut.height + _MARGIN
+    return list(map(_pasted, groups))
+
+
+def _cuttings(ink: Ink, height: float) -> Iterator[tuple[Box, Image.Image]]:
+    """Each stretch of ink with its place, in black on white and at the size that OCR reads best."""
+    letter_width, letter_height = letter_size(ink) or (1, 1)
+    squeeze = min(1, max(_NARROWEST, _LETTER_SHAPE * letter_height / letter_width))
+    joined = cv2.dilate((ink > 70).astype(np.uint8), block(int(_GAP * height), max(3, int(0.3 * height))))
+    _, labels, areas, _ = cv2.connectedComponentsWithStats(joined)
+    for label, (left, top, width, tall, _) in enumerate(areas[1:].tolist(), 1):
+        area = np.s_[top : top + tall, left : left + width]
+        own = ink[area] * (labels[area] == label)
+        if not (size := letter_size(own)):
+            continue
+        # Capitals and digits are half as tall again as small letters, so only a greater difference is another size.
+        own_height = height if 0.8 * height < size[1] < 1.55 * height else max(size[1], 0.6 * height)
+        scale = min(_LETTER_HEIGHT / own_height, _LONGEST_SIDE / max(width, tall))
+        wanted = max(1, round(width * scale * squeeze)), max(1, round(tall * scale))
+        cut = Image.fromarray(255 - own).resize(wanted, Image.Resampling.BICUBIC)
+        yield Box(left, top, left + width, top + tall), cut
+
+
+def _pasted(group: list[tuple[Strip, Image.Image]]) -> Sheet:
+    size = max(cut.width for _, cut in group) + 2 * _MARGIN, int(group[-1][0].target.bottom) + _MARGIN
+    pixels = Image.new("L", size, "white")
+    for strip, cut in group:
+        pixels.paste(cut, (_MARGIN, int(strip.target.top)))
+    return Sheet(pixels, [strip for strip, _ in group])
