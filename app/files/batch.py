@@ -7,9 +7,9 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from nymgate.app.files.converter import Converter
+from nymgate.app.files.converter import Converted, Converter, convert_file
 from nymgate.app.files.names import read_name
-from nymgate.app.files.readers import format_of, read, refusing_damage
+from nymgate.app.files.readers import format_of
 from nymgate.app.files.texts import FileError, Pictures, Texts, TooLarge
 from nymgate.types import NymgateError
 
@@ -54,7 +54,7 @@ class Batch:
             ready: dict[Path, Path] = {}
             for index, source in enumerate(self.sources):
                 try:
-                    data, warnings = self._convert(source, converter)
+                    data, self._endings[source], warnings = self._convert(source, converter)
                     (temporary := Path(waiting, str(index))).write_bytes(data)
                 except (NymgateError, OSError) as error:
                     yield Outcome(source, error=_reason(error))
@@ -67,19 +67,14 @@ class Batch:
                 except (NymgateError, OSError) as error:
                     yield Outcome(source, error=_reason(error))
 
-    def _convert(self, source: Path, converter: Converter) -> tuple[bytes, list[str]]:
+    def _convert(self, source: Path, converter: Converter) -> Converted:
         if not source.is_file():
             raise FileError("It is neither a plain file nor a folder that can be entered.")
         format_of(source.name)  # before a film is read into memory
         if source.stat().st_size > _LARGEST:
             raise TooLarge(f"The file is larger than {_LARGEST // 10**6} MB. Split it.")
-        texts, target = Texts(converter.restoring, self._pictures), "" if self._into_folder else self._out.name
-        write, self._endings[source] = read(source.read_bytes(), source.name, "", texts, target)
-        if not converter.restoring:
-            read_name(source.name, texts)  # as evidence
-        with refusing_damage():
-            converter.convert(texts)
-            return write(), list(texts.warnings)
+        target = "" if self._into_folder else self._out.name
+        return convert_file(source.read_bytes(), source.name, "", converter, self._pictures, target)
 
     def _targets(self, sources: list[Path], converter: Converter) -> dict[Path, Path]:
         if not (self._into_folder and sources):

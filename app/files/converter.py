@@ -1,11 +1,13 @@
-"""Masks or restores all the texts of a document in one call."""
+"""Masks or restores a document, with all its texts in one call."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from nymgate.app.files.texts import BREAKS, Block, Edit, Role, Texts
+from nymgate.app.files.names import read_name
+from nymgate.app.files.readers import read, refusing_damage
+from nymgate.app.files.texts import BREAKS, Block, Edit, Pictures, Role, Texts
 from nymgate.app.masking.draft import Text
 from nymgate.app.masking.masker import ConversationRef, Masker
 from nymgate.detectors.pipeline import Pipeline, Subject
@@ -22,11 +24,32 @@ class Converter(Protocol):
         """Edit the pieces, and put them back into their document."""
 
 
+class Converted(NamedTuple):
+    data: bytes
+    ending: str
+    """What to add to the file's name, if the result is of another format."""
+    omissions: list[str]
+    """Sentences that name what was left out."""
+
+
+def convert_file(
+    data: bytes, filename: str, media_type: str, converter: Converter, pictures: Pictures, target: str = ""
+) -> Converted:
+    """`target` is the result's name, if that is decided: `a.png` asks for a picture, `a.txt` for text."""
+    texts = Texts(converter.restoring, pictures)
+    write, ending = read(data, filename, media_type, texts, target)
+    if not converter.restoring:
+        read_name(filename, texts)  # as evidence
+    with refusing_damage():
+        converter.convert(texts)
+        return Converted(write(), ending, list(texts.warnings))
+
+
 class Masking:
     restoring = False
 
-    def __init__(self, masker: Masker, pipeline: Pipeline, conversation: str) -> None:
-        self._masker, self._pipeline, self._ref = masker, pipeline, ConversationRef(name=conversation)
+    def __init__(self, masker: Masker, pipeline: Pipeline, ref: ConversationRef) -> None:
+        self._masker, self._pipeline, self._ref = masker, pipeline, ref
 
     def convert(self, texts: Texts) -> None:
         blocks = texts.blocks
@@ -41,8 +64,8 @@ class Masking:
 class Restoring:
     restoring = True
 
-    def __init__(self, masker: Masker, conversation: str) -> None:
-        self._masked = masker.open(ConversationRef(name=conversation))
+    def __init__(self, masker: Masker, ref: ConversationRef) -> None:
+        self._masked = masker.open(ref)
         if self._masked.position is None:
             raise NymgateError("There is no conversation of that name in the vault. Mask a text in it first.")
 

@@ -22,11 +22,12 @@ from nymgate.app.files import (
     yaml_text,
 )
 from nymgate.app.files.pictures.images import ENCODERS
-from nymgate.app.files.texts import FileError, Pictures, Role, Texts, Writer
+from nymgate.app.files.texts import Block, FileError, Pictures, Role, Texts, Writer
 from nymgate.types import NymgateError
 
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 _OPEN_DOCUMENT = "application/vnd.oasis.opendocument"
+_BREAK_IN_A_CELL = re.compile(r"([,.:;]?) ?\r++(?!\n)")
 
 
 class Format(NamedTuple):
@@ -119,25 +120,26 @@ def read(data: bytes, filename: str, media_type: str, texts: Texts, target: str 
 def extract(data: bytes, filename: str, media_type: str, pictures: Pictures = "text") -> Extract:
     texts = Texts(pictures=pictures, is_text_only=True)
     read(data, filename, media_type, texts)
-    blocks = (
-        "".join(item.text if item.is_context else item.shown for item in block.pieces)
-        for block in sorted(texts.blocks, key=lambda block: block.is_picture)
-        if block.role in (Role.BODY, Role.JSON)
-    )
-    return Extract("\n".join(re.sub(r"\r(?!\n)", " ", text) for text in blocks if text.strip()), list(texts.warnings))
+    blocks = sorted(texts.blocks, key=lambda block: block.is_picture)
+    parts = (_readable(block) for block in blocks if block.role in (Role.BODY, Role.JSON))
+    return Extract("\n".join(part for part in parts if part.strip()), list(texts.warnings))
+
+
+def _readable(block: Block) -> str:
+    """A row of a table stays on one line, so semicolons part the lines of a cell."""
+    text = "".join(item.text if item.is_context else item.shown for item in block.pieces)
+    return text if block.is_plain else _BREAK_IN_A_CELL.sub(lambda found: f"{found[1] or ';'} ", text)
 
 
 @contextmanager
 def refusing_damage() -> Iterator[None]:
-    """Parsers fail in many ways, and their messages may quote the document, so only the type is kept."""
+    """Parsers fail in many ways, and their messages may quote the document, so none is kept."""
     try:
         yield
     except NymgateError:
         raise
-    except Exception as error:
-        raise FileError(
-            f"The file is damaged, or not of the type that its name says ({type(error).__name__})."
-        ) from None
+    except Exception:
+        raise FileError("The file is damaged, or not of the type that its name says.") from None
 
 
 def _extension(name: str) -> str:

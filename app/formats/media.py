@@ -33,13 +33,16 @@ class Media(NamedTuple):
     take_out: Callable[[], PutPicture] | None = None
     """Empties its place, and gives the way to fill it after masking. The walker keeps an empty list or object as it
     is, so that place is the same object in the masked request. None if only text can take its place."""
+    add_note: Callable[[str], None] = lambda _: None
+    """Puts a text after it, where the format has room for one."""
 
 
 def openai_parts(parts: object, item: int, text_type: str) -> Iterator[Media]:
     """The media among the parts of a chat message, or of a Responses item."""
     for part in parts if isinstance(parts, list) else ():
         if isinstance(part, dict) and (kind := _KINDS.get(str(part.get("type")))):
-            yield Media(kind, item, _inline(part), partial(_put_text, part, text_type), partial(_take_openai, part))
+            put_text, add_note = partial(_put_text, part, text_type), partial(_add_note, parts, part, text_type)
+            yield Media(kind, item, _inline(part), put_text, partial(_take_openai, part), add_note)
 
 
 def bare_url(holder: _Json, key: str, item: int) -> Iterator[Media]:
@@ -67,15 +70,16 @@ def responses_item(entry: _Json, item: int) -> Iterator[Media]:
 
 def anthropic_blocks(message: _Json, item: int) -> Iterator[Media]:
     """Pictures at any depth: tools' results and documents hold them too."""
-    pending: list[Any] = [message.get("content")]
+    pending: list[tuple[Any, Any]] = [(message.get("content"), message)]
     while pending:
-        block = pending.pop()
+        block, parent = pending.pop()
         if isinstance(block, list):
-            pending += reversed(block)
+            pending += [(child, block) for child in reversed(block)]
         elif isinstance(block, dict) and block.get("type") == "image":
-            yield Media("picture", item, _inline(block), partial(_put_text, block, "text"), partial(_take_block, block))
+            put_text, add_note = partial(_put_text, block, "text"), partial(_add_note, parent, block, "text")
+            yield Media("picture", item, _inline(block), put_text, partial(_take_block, block), add_note)
         elif isinstance(block, dict):
-            pending += [block.get("content"), block.get("source")]
+            pending += [(block.get("content"), block), (block.get("source"), block)]
 
 
 def ollama_images(holder: _Json, text_key: str, item: int) -> Iterator[Media]:
@@ -97,7 +101,7 @@ def ollama_images(holder: _Json, text_key: str, item: int) -> Iterator[Media]:
         return lambda _, data: painted.append(data)
 
     for image in images:
-        yield Media("picture", item, image if isinstance(image, str) else "", put_text, take_out)
+        yield Media("picture", item, image if isinstance(image, str) else "", put_text, take_out, put_text)
 
 
 def _inline(part: _Json) -> str:
@@ -113,6 +117,12 @@ def _put_text(part: _Json, text_type: str, text: str) -> None:
     cache = _cache_control(part)
     part.clear()
     part.update(type=text_type, text=text, **cache)
+
+
+def _add_note(parts: object, part: _Json, text_type: str, text: str) -> None:
+    if isinstance(parts, list):
+        place = next(index for index, other in enumerate(parts) if other is part)
+        parts.insert(place + 1, {"type": text_type, "text": text})
 
 
 def _take_openai(part: _Json) -> PutPicture:

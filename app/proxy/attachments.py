@@ -3,9 +3,7 @@
 import base64
 import hashlib
 import re
-import threading
-
-from cachetools import LRUCache, cached
+import sys
 
 from nymgate.app.failure import Failure, bad_request
 from nymgate.app.files.texts import Pictures
@@ -13,9 +11,11 @@ from nymgate.app.formats.base import Json, WireFormat
 from nymgate.app.formats.media import DATA_URL
 from nymgate.app.masking.draft import Attached
 from nymgate.app.settings import Settings
+from nymgate.caches import MEGABYTE, Cache
 from nymgate.types import NymgateError
 
-_CACHED_CHARACTERS = 8_000_000
+_texts: Cache[tuple[object, ...], str] = Cache(16 * MEGABYTE, sys.getsizeof)
+"""A client sends the file again with every turn."""
 
 
 def read_attachments(wire: WireFormat, request: Json, settings: Settings) -> None:
@@ -41,14 +41,14 @@ def read_attachments(wire: WireFormat, request: Json, settings: Settings) -> Non
         attachment.part.update(replacement)
 
 
-@cached(
-    LRUCache(_CACHED_CHARACTERS, lambda text: 1000 + len(text)),
-    key=lambda data, *kind: (hashlib.sha256(data).digest(), *kind),
-    lock=threading.Lock(),
-)
 def _text_of(data: bytes, filename: str, media_type: str, pictures: Pictures) -> str:
-    """The text, and then what was not read. Cached, since a client sends the file again with every turn."""
+    """The text, and then what was not read."""
     from nymgate.app.files.readers import extract  # its parsers load slowly, and most proxies never see a file
 
+    key = hashlib.sha256(data).digest(), filename, media_type, pictures
+    if (known := _texts.get(key)) is not None:
+        return known
     text, omissions = extract(data, filename, media_type, pictures)
-    return f"{text.rstrip()}\n\n(About this file: {' '.join(omissions)})".lstrip() if omissions else text
+    if omissions:
+        text = f"{text.rstrip()}\n\n(About this file: {' '.join(omissions)})".lstrip()
+    return _texts.put(key, text)

@@ -2,11 +2,8 @@
 
 import base64
 import hashlib
-import threading
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
-
-from cachetools import LRUCache, cached
 
 from nymgate.app.failure import Failure
 from nymgate.app.files.texts import Edit, FileError, TooLarge
@@ -15,12 +12,19 @@ from nymgate.app.formats.media import DATA_URL, Media, PutPicture
 from nymgate.app.masking.draft import Attached, Text
 from nymgate.app.masking.masker import MaskedTexts
 from nymgate.app.settings import Settings
+from nymgate.caches import MEGABYTE, Cache
 
 if TYPE_CHECKING:  # Pillow loads slowly, and most proxies never see a picture
     from nymgate.app.files.pictures.scan import Scan
 
-_CACHED_WORDS = 200_000
-_CACHED_BYTES = 64_000_000
+_WORD_BYTES = 400
+
+# A client sends the picture again with every turn. Reading and painting give the same result each time, so a picture
+# that has left these caches still goes upstream as the same bytes.
+_scans: "Cache[bytes, Scan | str]" = Cache(
+    16 * MEGABYTE, lambda scan: 0 if isinstance(scan, str) else _WORD_BYTES * len(scan.page.words)
+)
+_paintings: Cache[tuple[bytes, tuple[Edit, ...]], tuple[str, str]] = Cache(48 * MEGABYTE, lambda it: len(it[1]))
 
 
 class Unpainted(NamedTuple):
@@ -43,6 +47,8 @@ def take_pictures(wire: WireFormat, request: Json, settings: Settings) -> list[U
             if media.data or not settings.allow_media:
                 media.put_text(Attached(f"(A {media.kind} was left out here. {scan})"))
         elif settings.pictures == "mask" and media.take_out:
+            if omissions := scan.omissions(is_painted=True):
+                media.add_note(Attached(f"(About this picture: {' '.join(omissions)})"))
             taken.append(Unpainted(media.item, Text(Attached(scan.page.text)), media.data, media.take_out()))
         else:
             media.put_text(Attached(scan.described()))
@@ -52,7 +58,8 @@ def take_pictures(wire: WireFormat, request: Json, settings: Settings) -> list[U
 def put_pictures(pictures: Iterable[Unpainted], masked: MaskedTexts) -> None:
     for picture in pictures:
         edits = tuple(Edit(mark.start, mark.end, mark.sent) for mark in masked.passages[picture.text].marks)
-        picture.put(*_painted(picture.data, edits))
+        key = _digest(picture.data), edits
+        picture.put(*(_paintings.get(key) or _paintings.put(key, _paint(picture.data, edits))))
 
 
 def _scan_of(media: Media) -> "Scan | str":
@@ -76,13 +83,13 @@ def _decoded(data: str) -> bytes:
     return base64.b64decode(data[prefix.end() if prefix else 0 :])
 
 
-@cached(
-    LRUCache(_CACHED_WORDS, lambda scan: 50 + (0 if isinstance(scan, str) else len(scan.page.words))),
-    key=_digest,
-    lock=threading.Lock(),
-)
 def _scan(data: str) -> "Scan | str":
-    """Cached, failures too, since a client sends the picture again with every turn."""
+    """A failure is cached too, or a picture that runs out of time would do so in every turn."""
+    key = _digest(data)
+    return _scans.get(key) or _scans.put(key, _read(data))
+
+
+def _read(data: str) -> "Scan | str":
     from nymgate.app.files.pictures.scan import scan
 
     try:
@@ -95,12 +102,7 @@ def _scan(data: str) -> "Scan | str":
         return "It is not valid base64."
 
 
-@cached(
-    LRUCache(_CACHED_BYTES, lambda picture: len(picture[1])),
-    key=lambda data, edits: (_digest(data), edits),
-    lock=threading.Lock(),
-)
-def _painted(data: str, edits: tuple[Edit, ...]) -> tuple[str, str]:
+def _paint(data: str, edits: tuple[Edit, ...]) -> tuple[str, str]:
     """The media type and the base64. Every provider takes PNG and JPEG."""
     if isinstance(scan := _scan(data), str):  # it left the cache, and then OCR failed
         raise Failure(503, "detector_timeout", f"A picture could not be read. {scan}")

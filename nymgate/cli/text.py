@@ -72,7 +72,7 @@ def _convert(
     from nymgate.app.files.batch import Batch
     from nymgate.app.files.converter import Masking, Restoring
     from nymgate.app.masking.corrections import Corrections
-    from nymgate.app.masking.masker import Masker
+    from nymgate.app.masking.masker import ConversationRef, Masker
     from nymgate.app.masking.storage import open_vault
     from nymgate.app.pipelines import build_pipeline
     from nymgate.app.settings import load_settings
@@ -87,9 +87,9 @@ def _convert(
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     with closing(open_vault(settings)) as vault, bar:
         task = bar.add_task("Restoring" if restoring else "Masking", total=len(batch.sources))
-        masker = Masker(vault)
+        masker, ref = Masker(vault), ConversationRef(name=conversation)
         pipeline = None if restoring else Corrections(vault, settings).applied(build_pipeline(settings), Visit())
-        converter = Masking(masker, pipeline, conversation) if pipeline else Restoring(masker, conversation)
+        converter = Masking(masker, pipeline, ref) if pipeline else Restoring(masker, ref)
         for outcome in batch.run(converter):
             bar.advance(task)
             name = click.format_filename(outcome.source)

@@ -2,11 +2,13 @@
 
 import base64
 import io
+import json
 import re
 
 import pytest
 from PIL import Image
 
+from nymgate import caches
 from nymgate.app.files.pictures import tesseract
 from nymgate.app.proxy import pictures
 from tests.app.files.drawn import joined_pdf, needs_ocr, saved, scanned_pdf, screenshot
@@ -33,9 +35,9 @@ PLACES = [
 
 @pytest.fixture
 def fresh_cache():
-    pictures._scan.cache_clear()
+    caches.clear_all()
     yield
-    pictures._scan.cache_clear()
+    caches.clear_all()
 
 
 def pictures_sent(upstream):
@@ -66,9 +68,24 @@ def test_a_picture_shares_values_with_its_chat_and_is_read_once(start, upstream,
     assert content_of(proxy.chat(history)) == f"{OTHER_MAIL} {MAIL}"
     [first] = upstream.texts
     monkeypatch.setattr(tesseract, "_run", None)
-    pictures._painted.cache_clear()
+    pictures._paintings.clear()
     proxy.chat([*history, assistant("Yes"), user(f"Is it {MAIL}?")])
     assert upstream.texts == [first, "Yes", "Is it [EMAIL_2]?"]
+    monkeypatch.undo()
+    caches.clear_all()
+    proxy.chat([*history, assistant("Yes"), user(f"Is it {MAIL}?")])
+    assert upstream.texts[0] == first
+
+
+@needs_ocr
+def test_what_a_painted_picture_lacks_is_named_beside_it(start, upstream):
+    film = saved(screenshot(), save_all=True, append_images=[screenshot("Later")])
+    proxy = start(pictures="mask")
+    for wire, request in PLACES:
+        upstream.script = wire.script("ok")
+        wire.ask(proxy, "a", **json.loads(json.dumps(request).replace(DATA, base64.b64encode(film).decode())))
+        assert "Only the first of the picture's 2 frames" in upstream.last
+        assert len(pictures_sent(upstream)) == 1
 
 
 @pytest.mark.usefixtures("fresh_cache")
