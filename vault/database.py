@@ -15,6 +15,9 @@ class Execute(Protocol):
 
 
 class Database(Protocol):
+    version: int
+    """Of the schema."""
+
     def transaction(self, writes: bool) -> AbstractContextManager[Execute]:
         """Commits durably on leaving, or rolls back. One that only reads sees one moment. Fails as `VaultError`."""
 
@@ -26,16 +29,20 @@ class Database(Protocol):
     def purge(self) -> None:
         """Make deleted rows as hard to recover as this database allows."""
 
+    def check_space(self) -> None:
+        """Raise `VaultError` if the disk is known to be full."""
+
     def close(self) -> None: ...
 
 
-def migrate(execute: Execute, version: int) -> int:
-    """Bring the schema from `version` up to date, and return the version that it then has."""
+def migrate(execute: Execute, version: int, up_to: int | None = None) -> int:
+    """Bring the schema from `version` up to date, or no further than `up_to`. Returns the version that it then has."""
     check_version(version)
-    for step in MIGRATIONS[version:]:
+    steps = MIGRATIONS[version:up_to]
+    for step in steps:
         for statement in step:
             execute(statement)
-    return len(MIGRATIONS)
+    return version + len(steps)
 
 
 def check_version(version: int) -> None:
@@ -63,11 +70,12 @@ def rows_of(execute: Execute, table: Table, unseal: Callable[..., bytes]) -> Ite
 
 def copy(source: Database, target: Database) -> None:
     """Copy a vault as it is at one moment into an empty one: all of it, or nothing."""
+    tables = [table for table in LASTING if table.since <= source.version]
     with source.transaction(writes=False) as read, target.transaction(writes=True) as write:
-        if any(write(f"SELECT 1 FROM {table.name} LIMIT 1") for table in LASTING if table.name != "secrets"):
+        if any(write(f"SELECT 1 FROM {table.name} LIMIT 1") for table in tables if table.name != "secrets"):
             raise VaultError("The vault to copy into is not empty, so nothing was copied.")
         write("DELETE FROM secrets")
-        for table in LASTING:
+        for table in tables:
             columns = table.key + table.others
             insert = f"INSERT INTO {table.name} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
             for row in rows_of(read, table, source.unseal):

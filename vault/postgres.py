@@ -3,7 +3,7 @@
 import re
 import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,7 @@ import psycopg
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCMSIV
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
-from psycopg_pool import ConnectionPool
+from psycopg_pool import ConnectionPool, PoolTimeout
 
 from nymgate.vault.database import Execute, check_version, migrate, rows_of
 from nymgate.vault.errors import VaultError, WrongKey
@@ -21,7 +21,13 @@ _NONCE = 12
 _SECONDS = 5
 _MOST_CONNECTIONS = 16
 _LOCK = 0x6E796D67  # every write shares this advisory lock; a migration or a new key takes it alone
-_CONNECTION = {"autocommit": True, "connect_timeout": _SECONDS, "tcp_user_timeout": 4000 * _SECONDS}
+_CONNECTION = {
+    "autocommit": True,
+    "connect_timeout": _SECONDS,
+    "tcp_user_timeout": 4000 * _SECONDS,
+    "keepalives_idle": 60,  # firewalls drop a silent connection without telling either end
+    "prepare_threshold": None,  # a pooler such as PgBouncer gives each transaction another session
+}
 
 
 class _Cipher:
@@ -44,9 +50,10 @@ class _Cipher:
 
 
 class PostgresDatabase:
-    def __init__(self, url: str, key: str) -> None:
+    def __init__(self, url: str, key: str, up_to: int | None = None) -> None:
+        """The schema is brought up to date, or no further than version `up_to`."""
         with _guarded(), _connect(url) as connection, connection.transaction():
-            self._cipher = _prepare(partial(_execute, connection), key)
+            self._cipher, self.version = _prepare(partial(_execute, connection), key, up_to)
         self.seal, self.unseal = self._cipher.seal, self._cipher.unseal
         self._pool = ConnectionPool(
             url,
@@ -60,19 +67,23 @@ class PostgresDatabase:
 
     @contextmanager
     def transaction(self, writes: bool) -> Iterator[Execute]:
-        with _guarded(), self._connection() as connection, connection.transaction():
-            execute = partial(_execute, connection)
-            execute(
-                f"SELECT pg_advisory_xact_lock_shared({_LOCK})"
-                if writes
-                else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
-            )
+        with _guarded(), ExitStack() as stack:
+            try:
+                execute = stack.enter_context(self._begin(writes))
+            except PoolTimeout:
+                raise
+            except psycopg.OperationalError:  # nothing has been done yet, so it is safe to try again
+                self._pool.check()  # what cut this idle connection has probably cut the others too
+                execute = stack.enter_context(self._begin(writes))
             if writes and execute("SELECT salt FROM vault") != [(self._cipher.salt,)]:
                 raise VaultError("The vault's key was changed. Restart this process with the new one.")
             yield execute
 
     def purge(self) -> None:
         """Dead rows are left to autovacuum. They hold only ciphertext, which a new key makes unreadable for good."""
+
+    def check_space(self) -> None:
+        """Only a write can tell."""
 
     def rekey(self, key: str) -> None:
         """Seal every row anew, in one transaction. This closes the database."""
@@ -91,14 +102,15 @@ class PostgresDatabase:
         self._pool.close()
 
     @contextmanager
-    def _connection(self) -> Iterator[psycopg.Connection[Any]]:
-        with self._pool.connection() as connection:
-            try:
-                yield connection
-            except psycopg.OperationalError:
-                if connection.broken:  # the server restarted, so the idle connections are dead too
-                    self._pool.check()
-                raise
+    def _begin(self, writes: bool) -> Iterator[Execute]:
+        with self._pool.connection() as connection, connection.transaction():
+            execute = partial(_execute, connection)
+            execute(
+                f"SELECT pg_advisory_xact_lock_shared({_LOCK})"
+                if writes
+                else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+            )
+            yield execute
 
 
 def inspect(url: str, key: str) -> bool | None:
@@ -128,10 +140,11 @@ def _connect(url: str) -> psycopg.Connection[Any]:
         raise
 
 
-def _prepare(execute: Execute, key: str) -> _Cipher:
-    """Check the key before anything is changed, then bring the schema up to date."""
+def _prepare(execute: Execute, key: str, up_to: int | None) -> tuple[_Cipher, int]:
+    """Check the key before anything is changed, then migrate. A schema that is up to date needs no right to create."""
     execute(f"SELECT pg_advisory_xact_lock({_LOCK})")
-    execute("CREATE TABLE IF NOT EXISTS vault (version INTEGER NOT NULL, salt BYTEA NOT NULL, proof BYTEA NOT NULL)")
+    if not execute("SELECT 1 FROM pg_tables WHERE tablename = 'vault' AND schemaname = ANY(current_schemas(false))"):
+        execute("CREATE TABLE vault (version INTEGER NOT NULL, salt BYTEA NOT NULL, proof BYTEA NOT NULL)")
     if rows := execute("SELECT version, salt, proof FROM vault"):
         [(version, salt, proof)] = rows
         cipher = _Cipher(key, salt)
@@ -139,8 +152,9 @@ def _prepare(execute: Execute, key: str) -> _Cipher:
     else:
         version, cipher = 0, _Cipher(key, secrets.token_bytes(16))
         execute("INSERT INTO vault VALUES (0, ?, ?)", [cipher.salt, cipher.seal(b"", "vault")])
-    execute("UPDATE vault SET version = ?", [migrate(execute, version)])
-    return cipher
+    if (latest := migrate(execute, version, up_to)) != version:
+        execute("UPDATE vault SET version = ?", [latest])
+    return cipher, latest
 
 
 def _execute(connection: psycopg.Connection[Any], statement: str, parameters: Sequence[object] = ()) -> list[Any]:
@@ -152,6 +166,11 @@ def _execute(connection: psycopg.Connection[Any], statement: str, parameters: Se
 def _guarded() -> Iterator[None]:
     try:
         yield
+    except psycopg.errors.InsufficientPrivilege as error:
+        raise VaultError(
+            f"The database refused: {error.diag.message_primary}. The user in database_url needs SELECT, INSERT, "
+            "UPDATE and DELETE on the vault's tables, and CREATE on the schema for the first start of each release."
+        ) from None
     except psycopg.ProgrammingError as error:  # a malformed URL is quoted back, password and all
         raise VaultError(
             f"The database refused a statement, or database_url is malformed ({type(error).__name__})."

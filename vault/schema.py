@@ -35,6 +35,8 @@ class Table(NamedTuple):
     key: tuple[str, ...]
     others: tuple[str, ...]
     """A last column named `body` is sealed, and bound to the table and key of its row."""
+    since: int = 1
+    """The version of the schema that added it."""
 
 
 LASTING = (
@@ -43,7 +45,7 @@ LASTING = (
     Table("records", ("conversation", "number"), ("body",)),
     Table("anchors", ("digest",), ("conversation", "number")),
     Table("keys", ("digest",), ("active_name", "body")),
-    Table("corrections", ("owner", "id"), ("made", "body")),
-    Table("messages", ("conversation", "id"), ("made", "body")),
+    Table("corrections", ("owner", "id"), ("made", "body"), since=2),
+    Table("messages", ("conversation", "id"), ("made", "body"), since=3),
 )
 """What a copy of the vault holds, each table after those that it refers to."""

@@ -2,6 +2,8 @@
 
 import os
 import re
+import shutil
+import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -15,12 +17,14 @@ from nymgate.vault.database import Database, Execute, check_version, copy, migra
 from nymgate.vault.errors import VaultError, WrongKey
 
 _BUSY_SECONDS = 10
+_LEAST_FREE_BYTES = 256 * 1024
 
 
 class SqlCipherDatabase:
     """One connection that threads take turns on. Other processes may open the same file."""
 
-    def __init__(self, path: Path, key: str) -> None:
+    def __init__(self, path: Path, key: str, up_to: int | None = None) -> None:
+        """The schema is brought up to date, or no further than version `up_to`."""
         self._path = path
         self._lock = threading.Lock()
         try:
@@ -36,8 +40,9 @@ class SqlCipherDatabase:
             raise VaultError(f"The vault {path} can't be opened: {error}.") from None
         with self.transaction(writes=True) as execute:
             [(version,)] = execute("PRAGMA user_version")
-            if (latest := migrate(execute, version)) != version:
-                execute(f"PRAGMA user_version = {latest}")
+            self.version = migrate(execute, version, up_to)
+            if self.version != version:
+                execute(f"PRAGMA user_version = {self.version}")
 
     @contextmanager
     def transaction(self, writes: bool) -> Iterator[Execute]:
@@ -59,6 +64,15 @@ class SqlCipherDatabase:
         """Deleted rows are already zeroed in their pages; this drops the older copies in the write-ahead log."""
         with self._guarded():
             self._execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def check_space(self) -> None:
+        """Small writes can succeed on a full disk for a while, in space that the files already have."""
+        try:
+            free = shutil.disk_usage(self._path.parent).free
+        except OSError as error:
+            raise VaultError(f"The vault's folder can't be read: {error.strerror}.") from None
+        if free < _LEAST_FREE_BYTES:
+            raise VaultError("The vault's disk is full.")
 
     def rekey(self, key: str) -> None:
         """Replace the file, in one step, with a copy under `key`. This closes the database."""
@@ -101,8 +115,39 @@ def inspect(path: Path, key: str) -> bool | None:
         raise VaultError(f"The vault {path} can't be opened: {error}.") from None
 
 
+@contextmanager
+def snapshot(path: Path, key: str) -> Iterator[SqlCipherDatabase]:
+    """Opens a temporary copy of the file. Even a reader of the file itself would write beside it."""
+
+    def state() -> list[tuple[Path, int, int]]:
+        files = [path.with_name(path.name + ending) for ending in ("", "-wal", "-journal")]
+        return [(file, file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.exists()]
+
+    path = path.resolve()
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            for file, *_ in (before := state()):
+                shutil.copyfile(file, Path(folder, file.name))
+            if state() != before:
+                raise VaultError(f"{path} is being written to. Stop the proxy that uses it, or move a backup.")
+            database = SqlCipherDatabase(Path(folder, path.name), key)
+        except OSError as error:
+            raise VaultError(f"{path} can't be copied to a temporary folder: {error.strerror}.") from None
+        except VaultError as error:
+            raise type(error)(str(error).replace(folder, str(path.parent))) from None
+        with closing(database):
+            if not _has_vault(database):
+                raise VaultError(f"{path} is empty, so nothing was copied.")
+            yield database
+
+
+def _has_vault(database: Database) -> bool:
+    with database.transaction(writes=False) as execute:
+        return bool(execute("SELECT 1 FROM secrets"))
+
+
 def back_up(source: Database, path: Path, key: str) -> None:
-    """Write any vault to a new SQLCipher file, which appears whole or not at all."""
+    """Write any vault to a new SQLCipher file of the same schema, which appears whole or not at all."""
     if path.exists():
         raise VaultError(f"{path} exists. A backup never overwrites a file.")
     _draft_of(source, path, key).replace(path)
@@ -112,7 +157,7 @@ def _draft_of(source: Database, path: Path, key: str) -> Path:
     draft = path.with_name(f"{path.name}.draft")
     for ending in ("", "-wal", "-shm", "-journal"):  # what an interrupted attempt left
         draft.with_name(draft.name + ending).unlink(missing_ok=True)
-    with closing(SqlCipherDatabase(draft, key)) as target:
+    with closing(SqlCipherDatabase(draft, key, source.version)) as target:
         copy(source, target)
         target.purge()
     return draft

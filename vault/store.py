@@ -8,14 +8,16 @@ own ancestors and nothing else. A branch's id starts with its chat's, so that a 
 import hashlib
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from nymgate.vault.database import Database, Execute
-from nymgate.vault.errors import Conflict
+from nymgate.vault.errors import Conflict, VaultError
 from nymgate.vault.records import Passage, decode, encode
 
 _ANCHORS_A_QUERY = 200
+_LARGE_WRITE = 128 * 1024
 _BEFORE_TITLE = b"\xff"  # which UTF-8 never has
 
 
@@ -43,8 +45,13 @@ class Label(NamedTuple):
         return cls(from_header(name.decode()), title.decode())
 
 
+def as_header(name: str) -> str:
+    """A name that was sent as UTF-8, as it reads in a header."""
+    return name.encode(errors="replace").decode("latin-1")
+
+
 def from_header(name: str) -> str:
-    """A header's bytes are read as Latin-1, which garbles a name that was sent as UTF-8. This undoes that."""
+    """Undoes `as_header`. A header's bytes are read as Latin-1, which garbles any other letters."""
     try:
         return name.encode("latin-1").decode()
     except UnicodeError:
@@ -59,6 +66,7 @@ def chat_of(conversation: str) -> str:
 class Vault:
     def __init__(self, database: Database) -> None:
         self.database = database
+        self._has_failed = False
         with database.transaction(writes=True) as execute:
             fresh = database.seal(secrets.token_bytes(32), "secrets", "digest")
             execute("INSERT INTO secrets VALUES ('digest', ?) ON CONFLICT DO NOTHING", [fresh])
@@ -121,7 +129,7 @@ class Vault:
         unless it `is_new_chat`.
         """
         bodies = [encode(passages)]
-        with self.database.transaction(writes=True) as execute:
+        with self._writing() as execute:
             advance = "UPDATE conversations SET head = head + 1, updated = ? WHERE id = ? AND head = ? RETURNING head"
             if base and execute(advance, [time.time(), *base]):
                 position = Position(base.conversation, base.number + 1)
@@ -166,8 +174,26 @@ class Vault:
             raise Conflict
         return [self.database.unseal(body, "records", position.conversation, number) for number, body in rows]
 
+    def check_writable(self) -> None:
+        """Raise `VaultError` unless a request could be stored now. After a failed commit, that takes a large write."""
+        self.database.check_space()
+        name, size = secrets.token_hex(8), _LARGE_WRITE if self._has_failed else 1
+        with self._writing() as execute:
+            execute("INSERT INTO secrets VALUES (?, ?)", [name, secrets.token_bytes(size)])
+            execute("DELETE FROM secrets WHERE name = ?", [name])
+        self._has_failed = False
+
     def close(self) -> None:
         self.database.close()
+
+    @contextmanager
+    def _writing(self) -> Iterator[Execute]:
+        try:
+            with self.database.transaction(writes=True) as execute:
+                yield execute
+        except VaultError as error:
+            self._has_failed |= not isinstance(error, Conflict)
+            raise
 
     def _append(self, execute: Execute, end: Position, bodies: Sequence[bytes]) -> None:
         for number, body in enumerate(bodies, end.number - len(bodies) + 1):

@@ -1,5 +1,6 @@
 """Listing and deleting what the vault holds."""
 
+import math
 import secrets
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -69,14 +70,14 @@ def forget(vault: Vault, chats: Sequence[str]) -> int:
     return len(chosen)
 
 
-def _delete(vault: Vault, ids: Sequence[str]) -> int:
+def _delete(vault: Vault, ids: Sequence[str], idle_since: float = math.inf) -> int:
+    """With `idle_since`, one that a request has continued meanwhile is kept."""
     deleted = 0
     for start in range(0, len(ids), _BATCH):
         batch = ids[start : start + _BATCH]
+        delete = f"DELETE FROM conversations WHERE id IN ({','.join('?' * len(batch))}) AND updated < ? RETURNING 1"
         with vault.database.transaction(writes=True) as execute:
-            deleted += len(
-                execute(f"DELETE FROM conversations WHERE id IN ({','.join('?' * len(batch))}) RETURNING 1", batch)
-            )
+            deleted += len(execute(delete, [*batch, idle_since]))
     if deleted:
         vault.database.purge()
     return deleted
@@ -84,9 +85,10 @@ def _delete(vault: Vault, ids: Sequence[str]) -> int:
 
 def expire(vault: Vault, seconds: float) -> int:
     """Delete the conversations, and the branches, that have been idle for this long."""
+    cutoff = time.time() - seconds
     with vault.database.transaction(writes=False) as execute:
-        idle = execute("SELECT id FROM conversations WHERE updated < ?", [time.time() - seconds])
-    return _delete(vault, [key for (key,) in idle])
+        idle = execute("SELECT id FROM conversations WHERE updated < ?", [cutoff])
+    return _delete(vault, [key for (key,) in idle], cutoff)
 
 
 def erase(vault: Vault, holds: Callable[[str], bool]) -> int:

@@ -25,7 +25,7 @@ from nymgate.restore.standins import StandIns
 from nymgate.types import Entity, Placeholder, Span
 from nymgate.vault.errors import Conflict
 from nymgate.vault.records import Passage
-from nymgate.vault.store import Position, Vault
+from nymgate.vault.store import Position, Vault, as_header
 
 _CACHED_MARKS = 50_000
 _CONVERSATION_OVERHEAD = 20  # what an empty conversation weighs, in marks
@@ -303,8 +303,7 @@ class Masker:
 
     def _named(self, caller: str, name: str) -> str:
         """A vault from an earlier release has a name that came in a header as its bytes read in Latin-1."""
-        garbled = name.encode(errors="replace").decode("latin-1")
-        anchors = [self.vault.digest("name", caller, it) for it in dict.fromkeys([name, garbled])]
+        anchors = [self.vault.digest("name", caller, it) for it in dict.fromkeys([name, as_header(name)])]
         found = self.vault.last_known(anchors) if len(anchors) > 1 else None
         return anchors[found[0] if found else 0]
 

@@ -1,4 +1,4 @@
-"""Opens the vault that the settings name, and changes its key."""
+"""Opens the vault that the settings name, backs it up, and changes its key."""
 
 import shutil
 from collections.abc import Iterator
@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 import platformdirs
 
+from nymgate.app.logs import log, log_failure
 from nymgate.app.settings import SettingError, Settings
-from nymgate.vault import key, sqlcipher, upkeep
+from nymgate.vault import key, retention, sqlcipher
 from nymgate.vault.errors import VaultError, WrongKey
 from nymgate.vault.sqlcipher import SqlCipherDatabase
 from nymgate.vault.store import Vault
@@ -18,28 +19,47 @@ from nymgate.vault.store import Vault
 if TYPE_CHECKING:
     from nymgate.vault.postgres import PostgresDatabase
 
-_DAY = 86_400
+_POSTPONED = (
+    "The clock is far ahead of the vault's last use. In case it is wrong, expired conversations (%d) are kept for up "
+    "to a day. `nymgate vault expire` can delete them now."
+)
 
 
 def open_vault(settings: Settings) -> Vault:
-    vault = Vault(open_database(settings))
-    apply_retention(vault, settings)
-    return vault
+    """Opening deletes nothing."""
+    return Vault(open_database(settings))
 
 
 def apply_retention(vault: Vault, settings: Settings) -> None:
-    if settings.retention_days:
-        upkeep.expire(vault, settings.retention_days * _DAY)
-
-
-def open_database(settings: Settings) -> "SqlCipherDatabase | PostgresDatabase":
+    """The server's regular pass. A failure is logged, and the next pass makes up for it."""
     try:
-        return _connect(settings, vault_key(settings))
+        if postponed := retention.apply(vault, settings.retention_days).postponed:
+            log.warning(_POSTPONED, postponed)
+    except VaultError as error:
+        log_failure(error)
+
+
+def back_up(settings: Settings, file: Path) -> None:
+    """The vault is not upgraded, and its copy has the same schema, so the release that wrote it can open both."""
+    if settings.database_url:
+        exists = inspect_vault(settings, vault_key(settings)) is not None
+    else:
+        exists = vault_file(settings).exists()
+    if not exists:
+        place = "the database" if settings.database_url else vault_file(settings)
+        raise VaultError(f"There is no vault in {place} to back up. Give this command the server's settings.")
+    with closing(open_database(settings, up_to=0)) as database:
+        sqlcipher.back_up(database, file, vault_key(settings))
+
+
+def open_database(settings: Settings, up_to: int | None = None) -> "SqlCipherDatabase | PostgresDatabase":
+    try:
+        return _connect(settings, vault_key(settings), up_to)
     except WrongKey:
         if settings.vault_key or not (waiting := next_key_file(settings)).exists():
             raise
     # A change of key was interrupted after the vault took the new one.
-    database = _connect(settings, key.read(waiting))
+    database = _connect(settings, key.read(waiting), up_to)
     waiting.replace(key_file(settings))
     return database
 
@@ -94,12 +114,12 @@ def change_key(settings: Settings, supplied: Path | None) -> Path:
             raise VaultError(f"The key was not changed all the way: {error.strerror}. Nothing is lost.") from None
 
 
-def _connect(settings: Settings, secret: str) -> "SqlCipherDatabase | PostgresDatabase":
+def _connect(settings: Settings, secret: str, up_to: int | None) -> "SqlCipherDatabase | PostgresDatabase":
     if not settings.database_url:
-        return SqlCipherDatabase(vault_file(settings), secret)
+        return SqlCipherDatabase(vault_file(settings), secret, up_to)
     with _postgres_extra():
         from nymgate.vault.postgres import PostgresDatabase
-    return PostgresDatabase(settings.database_url.get_secret_value(), secret)
+    return PostgresDatabase(settings.database_url.get_secret_value(), secret, up_to)
 
 
 @contextmanager

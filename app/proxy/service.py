@@ -6,7 +6,6 @@ from copy import copy
 from typing import Self, TypeVar
 
 from nymgate.app.failure import Failure
-from nymgate.app.logs import log_failure
 from nymgate.app.masking.corrections import Corrections
 from nymgate.app.masking.masker import ConversationRef, Masker
 from nymgate.app.masking.storage import apply_retention, open_vault
@@ -35,6 +34,7 @@ class Service:
 
     def __init__(self, settings: Settings) -> None:
         self.masker = Masker(open_vault(settings), settings.link_hosts)
+        apply_retention(self.masker.vault, settings)
         self.keys = Keys(self.masker.vault)
         self.audit = Audit(self.masker.vault, settings.audit_log)
         self.workers = Workers()
@@ -75,10 +75,7 @@ class Service:
         while True:
             await asyncio.sleep(_TIDYING_SECONDS)
             self.masker.drop_caches(only_idle=True)
-            try:
-                await asyncio.to_thread(apply_retention, self.masker.vault, self.settings)
-            except Exception as error:
-                log_failure(error)
+            await asyncio.to_thread(apply_retention, self.masker.vault, self.settings)
 
     async def close(self) -> None:
         self.audit.close()

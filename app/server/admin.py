@@ -31,18 +31,22 @@ async def reload(gateway: Gateway, service: Service, exchange: Exchange) -> None
 
 async def list_conversations(service: Service, exchange: Exchange) -> None:
     _check_admin(exchange)
-    listed = await asyncio.to_thread(describe, service.masker.vault)
+    listed = await asyncio.to_thread(describe, service.masker.vault, exchange.request.query_params.get("user", ""))
     await exchange.whole(200, [JSON_TYPE], dumps({"data": listed}))
 
 
 async def forget_some(service: Service, exchange: Exchange) -> None:
     _check_admin(exchange)
     request = parse(exchange.body)
-    if request.keys() - {"conversation", "caller", "value"} or not all(isinstance(it, str) for it in request.values()):
-        raise bad_request("The body may have the strings 'conversation', 'caller' and 'value', and nothing else.")
-    count = await asyncio.to_thread(forget, service.masker.vault, **request)
+    if request.keys() - {"conversation", "caller", "user", "value"} or not all(
+        isinstance(it, str) for it in request.values()
+    ):
+        raise bad_request(
+            "The body may have the strings 'conversation', 'caller', 'user' and 'value', and nothing else."
+        )
+    forgotten = await asyncio.to_thread(forget, service.masker.vault, **request)
     service.masker.drop_caches()
-    await exchange.whole(200, [JSON_TYPE], dumps({"conversations": count}))
+    await exchange.whole(200, [JSON_TYPE], dumps({"conversations": forgotten.conversations}))
 
 
 def _check_admin(exchange: Exchange) -> None:

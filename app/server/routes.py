@@ -105,7 +105,7 @@ def _application(service: Service, gateway: Gateway) -> FastAPI:
     @app.get("/readyz")
     async def readyz() -> Response:
         try:
-            await asyncio.to_thread(service.keys.look_up, "")
+            await asyncio.to_thread(service.masker.vault.check_writable)
         except VaultError:
             return JSONResponse({"status": "vault unavailable"}, 503)
         return (

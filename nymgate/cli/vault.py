@@ -16,29 +16,51 @@ def vault() -> None:
 
 
 @vault.command("list")
+@click.option("--user", default="", metavar="ID", help="Only this user's, by the id that the front end sends.")
 @config_option
-def list_conversations(config: Path | None) -> None:
+def list_conversations(user: str, config: Path | None) -> None:
     """List the conversations, without their values."""
     from nymgate.app.proxy.erasure import describe
 
     with opened_vault(config) as opened:
-        print_table(describe(opened))
+        print_table(describe(opened, user))
 
 
 @vault.command()
 @click.option("--conversation", default="", metavar="ID|NAME", help="Delete this conversation.")
 @click.option("--caller", default="", metavar="KEY|DIGEST", help="Delete all of this caller's conversations.")
+@click.option("--user", default="", metavar="ID", help="Delete all of this user's, by the id that the front end sends.")
 @click.option("--value", default="", help="Erase this name or value everywhere. With -, it is read from stdin.")
 @config_option
-def forget(conversation: str, caller: str, value: str, config: Path | None) -> None:
+def forget(conversation: str, caller: str, user: str, value: str, config: Path | None) -> None:
     """Delete for good. Placeholders for what is deleted can't be restored any more."""
     from nymgate.app.proxy import erasure
 
     with opened_vault(config) as opened:
-        count = erasure.forget(opened, conversation, caller, input() if value == "-" else value)
-    if not count:
+        forgotten = erasure.forget(opened, conversation, caller, input() if value == "-" else value, user)
+    if not any(forgotten):
         raise click.ClickException("No conversation in the vault matches.")
-    click.echo(f"Conversations {'changed' if value else 'deleted'}: {count}")
+    click.echo(f"Conversations {'changed' if value else 'deleted'}: {forgotten.conversations}")
+    if forgotten.corrections:
+        click.echo(f"Corrections deleted: {forgotten.corrections}")
+
+
+@vault.command()
+@click.option("--days", type=click.FloatRange(0, min_open=True), required=True, help="How long they have been idle.")
+@click.option("--trust-clock", is_flag=True, help="Even if the clock is far ahead of the vault's last use.")
+@config_option
+def expire(days: float, trust_clock: bool, config: Path | None) -> None:
+    """Delete idle conversations for good, as a running server does by retention_days."""
+    from nymgate.vault import retention
+
+    with opened_vault(config) as opened:
+        outcome = retention.apply(opened, days, trust_clock)
+    click.echo(f"Conversations and branches deleted: {outcome.deleted}")
+    if outcome.postponed:
+        click.echo(
+            f"Kept for now: {outcome.postponed}. The clock is far ahead of the vault's last use. "
+            "If it is right, add --trust-clock."
+        )
 
 
 @vault.command()
@@ -46,12 +68,10 @@ def forget(conversation: str, caller: str, value: str, config: Path | None) -> N
 @config_option
 def backup(file: Path, config: Path | None) -> None:
     """Copy the vault to a new SQLCipher FILE, under the same key. The proxy may keep running."""
-    from nymgate.app.masking.storage import vault_key
+    from nymgate.app.masking.storage import back_up
     from nymgate.app.settings import load_settings
-    from nymgate.vault.sqlcipher import back_up
 
-    with opened_vault(config) as opened:
-        back_up(opened.database, file, vault_key(load_settings(config)))
+    back_up(load_settings(config), file)
     click.echo(f"Wrote {file}. It opens only with the present key, so keep that too, somewhere else.")
 
 
@@ -80,12 +100,12 @@ def move(file: Path | None, config: Path | None) -> None:
     from nymgate.app.masking.storage import open_database, vault_file, vault_key
     from nymgate.app.settings import load_settings
     from nymgate.vault.database import copy
-    from nymgate.vault.sqlcipher import SqlCipherDatabase
+    from nymgate.vault.sqlcipher import snapshot
 
     settings = load_settings(config)
     file = file or vault_file(settings)
     if not file.exists() or (not settings.database_url and file.resolve() == vault_file(settings).resolve()):
         raise click.UsageError("Give a FILE to copy, or set database_url to move the local vault to PostgreSQL.")
-    with closing(SqlCipherDatabase(file, vault_key(settings))) as source, closing(open_database(settings)) as target:
+    with snapshot(file, vault_key(settings)) as source, closing(open_database(settings)) as target:
         copy(source, target)
     click.echo(f"Copied {file}, which was left as it is. Delete it when you no longer need it.")

@@ -1,12 +1,16 @@
 """`nymgate vault`, retention, and a process that is stopped or runs out of disk."""
 
+import itertools
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import threading
 import time
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import anyio
@@ -16,7 +20,11 @@ import trustme
 from starlette.responses import StreamingResponse
 
 import nymgate
-from nymgate.vault import sqlcipher
+from nymgate.app.masking.storage import open_database, open_vault, vault_key
+from nymgate.app.settings import load_settings
+from nymgate.vault import database, sqlcipher
+from nymgate.vault.callers import Key
+from nymgate.vault.store import Vault
 from tests.app.server.test_gateway import run
 from tests.rig import ANN, BEN, MAIL, chunk, content_of, eventually, frame, say, user
 
@@ -62,13 +70,100 @@ def test_a_value_is_erased_everywhere_and_its_number_is_not_reused(text, value, 
     assert placeholder not in mask(f"{BEN}: {text}", "b")
 
 
-def test_idle_conversations_expire(monkeypatch):
-    mask(MAIL)
-    later = time.time() + 31 * 86_400
-    monkeypatch.setattr(time, "time", lambda: later)
-    assert restore("[EMAIL_1]", retention_days=0) == MAIL
+@pytest.mark.usefixtures("either_store")
+@pytest.mark.parametrize("deleter", ["server", "command"])
+def test_only_the_server_or_the_command_for_it_deletes_idle_conversations(start, monkeypatch, tmp_path, deleter):
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "time", lambda now=time.time: now() - 31 * 86_400)
+        mask(MAIL)
+    mask(MAIL, "recent")
+    for command in (["vault", "backup", str(tmp_path / "backup.db")], ["vault", "list"], ["keys", "list"]):
+        run(*command)
+    start(retention_days=0)
+    assert restore("[EMAIL_1]") == MAIL
+    start() if deleter == "server" else run("vault", "expire", "--days", "30")
+    assert restore("[EMAIL_1]", "recent") == MAIL
     with pytest.raises(nymgate.NymgateError, match="no conversation"):
         restore("[EMAIL_1]")
+
+
+@pytest.mark.usefixtures("either_store")
+def test_a_server_that_starts_with_its_clock_ahead_keeps_the_vault_and_says_so(start, monkeypatch, caplog):
+    mask(MAIL)
+    monkeypatch.setattr(time, "time", lambda now=time.time: now() + 400 * 86_400)
+    start()
+    assert "The clock is far ahead" in caplog.text
+    assert "Kept for now: 1" in run("vault", "expire", "--days", "30")
+    assert restore("[EMAIL_1]") == MAIL
+    assert "deleted: 1" in run("vault", "expire", "--days", "30", "--trust-clock")
+
+
+@pytest.mark.usefixtures("either_store")
+@pytest.mark.parametrize("way", ["command", "route"])
+def test_a_leaver_is_found_and_forgotten_by_user_id_under_every_key(start, way):
+    proxy = start(user_header="x-user")
+    admin, *keys = (proxy.service.keys.create(Key(name, is_admin=name == "ops")) for name in ("ops", "chat", "wiki"))
+    for key, name in itertools.product(keys, ("Оля", "Оля2")):
+        headers = {"x-user": name.encode(), "authorization": f"Bearer {key}"}
+        proxy.chat(MAIL, "c", headers=headers)
+        proxy.post("/ui/api/correct", json={"action": "mask", "text": "Kestrel", "kind": "ORG"}, headers=headers)
+    if way == "command":
+        assert len(run("vault", "list", "--user", "Оля").splitlines()) == 1 + 2
+        assert run("vault", "forget", "--user", "Оля") == "Conversations deleted: 2\nCorrections deleted: 2\n"
+    else:
+        headers = {"authorization": f"Bearer {admin}"}
+        assert len(proxy.get("/admin/conversations?user=Оля", headers=headers).json()["data"]) == 2
+        assert proxy.post("/admin/forget", json={"user": "Оля"}, headers=headers).json() == {"conversations": 2}
+    assert "No conversation" in run("vault", "forget", "--user", "Оля", status=1)
+    assert "deleted: 1\n" in run("vault", "forget", "--user", "Оля2", "--caller", "wiki")
+    assert len(run("vault", "list").splitlines()) == 1 + 1
+
+
+@pytest.mark.usefixtures("either_store")
+def test_a_backup_of_no_vault_is_refused(tmp_path):
+    assert "no vault" in run("vault", "backup", str(tmp_path / "backup.db"), status=1)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.usefixtures("either_store")
+def test_a_backup_upgrades_neither_the_vault_nor_its_copy(tmp_path, monkeypatch):
+    first_release = partial(monkeypatch.setattr, database, "MIGRATIONS", database.MIGRATIONS[:1])
+    latest = database.MIGRATIONS
+    first_release()
+    Vault(opened := open_database(load_settings())).commit("caller", "a", None, [], may_branch=False)
+    opened.close()
+    monkeypatch.setattr(database, "MIGRATIONS", latest)
+    run("vault", "backup", str(tmp_path / "vault.db"))
+    first_release()
+    for settings in (
+        load_settings(),
+        load_settings(data_dir=tmp_path, database_url="", vault_key=vault_key(load_settings())),
+    ):
+        with closing(open_vault(settings)) as vault:
+            assert vault.locate(["a"])
+
+
+@pytest.mark.usefixtures("either_store")
+@pytest.mark.parametrize("has_log", [False, True], ids=["closed", "with a write-ahead log"])
+def test_a_move_leaves_an_old_and_read_only_source_as_it_is(tmp_path, monkeypatch, has_log):
+    def state():
+        return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in source.iterdir()}
+
+    monkeypatch.setenv("NYMGATE_VAULT_KEY", "ab" * 32)
+    (source := tmp_path / "source").mkdir()
+    shutil.copy(Path(__file__).parents[1] / "vault" / "data" / "schema-1.db", source / "old.db")
+    if has_log:  # as a crash leaves it
+        live = shutil.copy(source / "old.db", tmp_path / "old.db")
+        with closing(Vault(sqlcipher.SqlCipherDatabase(live, "ab" * 32, up_to=1))) as vault:
+            vault.commit("caller", "a", None, [], may_branch=False, name="in the log")
+            shutil.copy(tmp_path / "old.db-wal", source)
+    for path in (*source.iterdir(), source):
+        path.chmod(0o500)
+    before = state()
+    run("vault", "move", str(source / "old.db"))
+    assert state() == before
+    assert ("in the log" in run("vault", "list")) == has_log
+    assert restore("[EMAIL_2]", "letter") == "o.zimin@example.org"
 
 
 def test_a_backup_restores_into_an_empty_vault(tmp_path, monkeypatch):
@@ -141,9 +236,30 @@ def test_a_full_disk_fails_closed_and_recovers(proxy, upstream):
     limit(1)
     refused = proxy.chat(many, "c")
     assert (refused.status_code, "full" in refused.text, len(upstream.seen)) == (503, True, 1)
+    assert proxy.get("/readyz").status_code == 503
     limit(10**6)
+    assert proxy.get("/readyz").status_code == 200
     assert content_of(proxy.chat(f"{MAIL} {many}", "c")) == f"{MAIL} {many}"
     assert upstream.texts[0].startswith("[EMAIL_1] [EMAIL_2]")
+
+
+def test_a_full_disk_makes_the_proxy_unready_before_any_request_fails(proxy, monkeypatch):
+    assert eventually(lambda: proxy.get("/readyz").status_code == 200)
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "disk_usage", lambda path, usage=shutil.disk_usage: usage(path)._replace(free=0))
+        assert proxy.get("/readyz").status_code == 503
+    assert proxy.get("/readyz").status_code == 200
+
+
+def test_a_postgres_server_that_takes_no_writes_makes_the_proxy_unready(start, postgres_url):
+    proxy, psycopg = start(database_url=postgres_url, vault_key="ab" * 32), pytest.importorskip("psycopg")
+    assert eventually(lambda: proxy.get("/readyz").status_code == 200)
+    with psycopg.connect(postgres_url, autocommit=True) as admin:
+        admin.execute("""CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
+            CREATE TRIGGER refuse BEFORE INSERT ON secrets EXECUTE FUNCTION refuse()""")
+        assert proxy.get("/readyz").status_code == 503
+        admin.execute("DROP TRIGGER refuse ON secrets")
+    assert proxy.get("/readyz").status_code == 200
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGTERM")

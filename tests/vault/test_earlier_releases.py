@@ -31,6 +31,6 @@ def test_either_database_is_migrated_from_the_first_schema(connect, monkeypatch)
         patch.setattr(database, "MIGRATIONS", database.MIGRATIONS[:1])
         position = Vault(connect()).commit("caller", "anchor", None, [Passage("kept", ())], may_branch=False)
     vault = Vault(connect())
-    added = CorrectionStore(vault).add("caller", "mask", "PERSON", "Ann", ())
+    added = CorrectionStore(vault).add("caller", "mask", "PERSON", "Ann")
     assert CorrectionStore(vault).all("caller") == [added]
     assert vault.read(position) == [Passage("kept", ())]

@@ -69,9 +69,9 @@ def test_forgetting_a_chat_forgets_its_edited_branches(proxy, upstream, opening)
     for edited in (MAIL, OTHER_MAIL):
         proxy.chat([user(opening), assistant("Yes?"), user(f"Write to {edited}")])
     [chat] = describe(vault := proxy.service.masker.vault)
-    assert forget(vault, value=MAIL) == 1
+    assert forget(vault, value=MAIL).conversations == 1
     assert [it["id"] for it in describe(vault)] == [chat["id"]]
-    assert forget(vault, chat["id"]) == 1
+    assert forget(vault, chat["id"]).conversations == 1
     assert records(proxy) == 0
 
 

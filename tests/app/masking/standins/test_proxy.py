@@ -154,7 +154,7 @@ def test_an_erased_name_leaves_no_form_behind(start):
     proxy = start(mode="substitute")
     proxy.chat("ФИО: Зимин Олег Ильич, тел. +7 912 345-67-89", conversation="c")
     vault = proxy.service.masker.vault
-    assert forget(vault, value="Зимин") == 1
+    assert forget(vault, value="Зимин").conversations == 1
     [summary] = upkeep.conversations(vault)
     stored = encode(vault.read(summary.end)).decode()
     assert "345-67-89" in stored
