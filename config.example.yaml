@@ -145,16 +145,34 @@ detector_timeout: 30
 # Hosts whose links may hold restored values, beside those that the user or the system prompt names.
 # link_hosts: [crm.example.com, "*.intranet.example"]
 
-## A team gateway (see docs/deployment.md)
+## A team gateway (see docs/teams.md)
 
 # Start on an address other than loopback although no key exists.
 allow_anonymous: false
-# The header by which a shared front end tells its users apart.
-# user_header: X-OpenWebUI-User-Id
+# Protect nothing: pass requests and replies unchanged, and only count what would have been masked.
+shadow: false
 # One JSON line for each request, never with a value: a file, or `-` for stdout.
 # audit_log: /var/log/nymgate/audit.jsonl
-# For `nymgate keys create NAME --policy hr`. A policy may set profile and mode, add to types, allow, terms, patterns
-# and masked_tools, and limit models and upstreams, where the setting `upstream` is named `default`.
-# Its keys can allow a value on the page only if it has `may_allow: true`.
+# For `nymgate keys create NAME --policy hr` and for `group_policies`. A policy may set profile, mode, shadow,
+# user_rate and user_concurrency, add to types, allow, terms, patterns and masked_tools, and limit models and
+# upstreams, where the setting `upstream` is named `default`.
+# Its callers can allow a value on the page only if it has `may_allow: true`.
 # policies:
 #   hr: {profile: strict, types: {CARD: block}, models: ["gpt-*"], upstreams: [default]}
+# The header by which a shared front end tells its users apart.
+# user_header: X-OpenWebUI-User-Id
+# Refuse a request without `user_header`. If `front_end_keys` is set, this applies only to those keys.
+require_user_header: false
+# The most requests in a minute for each person who signs in or is named by `user_header`.
+# user_rate: 30
+# The most requests at once for each such person.
+# user_concurrency: 4
+# The names of the keys that shared front ends hold. Only these keys may send `group_header`.
+# front_end_keys: [webui]
+# The header in which a front end gives a person's role, or their groups with commas between them.
+# group_header: X-OpenWebUI-User-Role
+# The policy for each group, from `group_header` or a sign-in token. The first line that fits decides; `*` fits all.
+# group_policies: {people-team: hr}
+# Let in the tokens of an OpenID Connect `issuer` that are for this `audience`. It may also have `groups_claim` and
+# `algorithms`. It needs the oidc extra.
+# oidc: {issuer: "https://login.corp.example/realms/staff", audience: nymgate}

@@ -1,7 +1,9 @@
 """Every setting. Flags outrank `NYMGATE_*` variables, which outrank the YAML file."""
 
+import ipaddress
 import os
 import re
+from collections.abc import Collection
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -26,6 +28,7 @@ INSTRUCTION = (
     "If you can't answer without knowing a hidden value, say so."
 )
 _PREFIX = "NYMGATE_"
+_REPLACED_BY_POLICY = {"profile", "mode", "shadow", "user_rate", "user_concurrency"}
 
 Fact = Literal["town", "country", "checksum"]
 Role = Literal[
@@ -58,6 +61,23 @@ def _proxy_url(url: str) -> str:
     if parts.scheme not in ("http", "https", "socks5", "socks5h") or not parts.hostname or parts.port == 0:
         raise ValueError("must be a URL that starts with http://, https:// or socks5://")
     return url.rstrip("/")
+
+
+def is_private_url(url: str) -> bool:
+    """Whether nobody on the network can read or change what it serves: it is HTTPS, or on this machine."""
+    try:
+        parts = urlsplit(_http_url(url))
+        host = parts.hostname or ""
+        return parts.scheme == "https" or host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def _issuer_url(url: str) -> str:
+    """A final slash stays, since a token must name its issuer exactly."""
+    if not is_private_url(url) or "@" in url or not url.isprintable():
+        raise ValueError("must be a URL that starts with https://, with no user or password")
+    return url
 
 
 def _header_name(name: str) -> str:
@@ -93,6 +113,8 @@ Names = Annotated[list[str], NoDecode, BeforeValidator(_comma_list)]
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 Headers = dict[Annotated[str, AfterValidator(_header_name)], Annotated[SecretStr, BeforeValidator(_header_value)]]
 SystemMessages = Literal["one", "many"]
+# No HS256 and the like: anyone who could check such a token could also make one.
+Algorithm = Literal["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]
 
 
 class NamedUpstream(BaseModel, extra="forbid", frozen=True):
@@ -122,8 +144,17 @@ class RoleModel(BaseModel, extra="forbid", frozen=True, coerce_numbers_to_str=Tr
     upstream: str | None = None
 
 
+class Oidc(BaseModel, extra="forbid", frozen=True, coerce_numbers_to_str=True):
+    """Whose OpenID Connect tokens are let in."""
+
+    issuer: Annotated[str, AfterValidator(_issuer_url)]
+    audience: str = Field(min_length=1)
+    groups_claim: str = "groups"
+    algorithms: list[Algorithm] = Field(["RS256", "ES256"], min_length=1)
+
+
 class KeyPolicy(BaseModel, extra="forbid", frozen=True, coerce_numbers_to_str=True):
-    """What the keys with this policy get on top of the general settings, and all that they may use."""
+    """What the callers with this policy get on top of the general settings, and all that they may use."""
 
     profile: Profile | None = None
     mode: Mode | None = None
@@ -135,6 +166,9 @@ class KeyPolicy(BaseModel, extra="forbid", frozen=True, coerce_numbers_to_str=Tr
     models: list[str] | None = None
     upstreams: list[str] | None = None
     may_allow: bool = False
+    shadow: bool | None = None
+    user_rate: int | None = Field(None, gt=0)
+    user_concurrency: int | None = Field(None, gt=0)
 
     def permits(self, models: list[str | None], upstream: str) -> bool:
         """None stands for a model that the upstream chooses, which passes only where any model would."""
@@ -208,9 +242,21 @@ class Settings(BaseSettings):
     link_hosts: Names = []
 
     allow_anonymous: bool = False
+    shadow: bool = False
     user_header: str | None = None
+    require_user_header: bool = False
+    user_rate: int | None = Field(None, gt=0)
+    user_concurrency: int | None = Field(None, gt=0)
+    front_end_keys: Names = []
+    group_header: Annotated[str, AfterValidator(_header_name)] | None = None
+    group_policies: dict[str, str] = {}
+    oidc: Oidc | None = None
     audit_log: UserPath | None = None
     policies: dict[str, KeyPolicy] = {}
+
+    def policy_of(self, groups: Collection[str]) -> str | None:
+        """The first line of `group_policies` that fits decides, whatever the order of the person's groups."""
+        return next((policy for group, policy in self.group_policies.items() if group in (*groups, "*")), None)
 
     def may_allow(self, policy: str | None) -> bool:
         """Whether a key with this policy may let a value through unmasked."""
@@ -223,7 +269,7 @@ class Settings(BaseSettings):
         policy = self.policies[name]
         changes = {field: getattr(self, field) | getattr(policy, field) for field in ("types", "terms", "patterns")}
         changes |= {field: getattr(self, field) + getattr(policy, field) for field in ("allow", "masked_tools")}
-        changes |= {field: getattr(policy, field) or getattr(self, field) for field in ("profile", "mode")}
+        changes |= policy.model_dump(include=_REPLACED_BY_POLICY, exclude_none=True)
         return self.model_copy(update=changes)
 
     @model_validator(mode="after")
@@ -244,6 +290,22 @@ class Settings(BaseSettings):
                 )
         for each in (None, *self.policies):
             self.under(each)._check_types()
+        return self
+
+    @model_validator(mode="after")
+    def _check_people(self) -> Self:
+        """A setting that could never apply is a mistake: the operator would believe that it holds."""
+        limits = [each.user_rate or each.user_concurrency for each in map(self.under, (None, *self.policies))]
+        if self.require_user_header and not self.user_header:
+            raise ValueError("require_user_header needs user_header")
+        if any(limits) and not (self.user_header or self.oidc):
+            raise ValueError("user_rate and user_concurrency need user_header or oidc, to tell people apart")
+        if self.group_policies and not (self.group_header or self.oidc):
+            raise ValueError("group_policies needs group_header or oidc, to learn a person's groups")
+        if unknown := set(self.group_policies.values()) - self.policies.keys():
+            raise ValueError(f"group_policies: there is no policy named {min(unknown)}")
+        if "*" in list(self.group_policies)[:-1]:
+            raise ValueError("group_policies: '*' fits everyone, so it must come last")
         return self
 
     def _check_types(self) -> None:

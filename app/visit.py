@@ -1,4 +1,4 @@
-"""The metadata of one request, for logs and metrics: its caller, counts and outcome. It holds no text."""
+"""The metadata of one request, for logs and metrics: its caller, counts and outcome. It holds none of its text."""
 
 import secrets
 import time
@@ -19,6 +19,9 @@ class Visit:
     credential: str = ""
     """Owns the conversations. It is secret unless it comes from a gateway key."""
     key: Key | None = None
+    user: str | None = None
+    """The person's id, from `user_header` or a sign-in token. It is never logged."""
+    group_policy: str | None = None
     route: str | None = None
     upstream: str | None = None
     masked: Counter[str] = field(default_factory=Counter)
@@ -27,6 +30,10 @@ class Visit:
     """Different values, by type, without the history's."""
     position: Position | None = None
     """Where the request's conversation stands in the vault."""
+    is_shadow: bool = False
+    """The request left unchanged, and `masked` counts what would have been masked."""
+    would_refuse: str | None = None
+    """In shadow mode, the code of the error that the request would have got."""
     restored: int = 0
     invented: int = 0
     withheld: int = 0
@@ -40,7 +47,7 @@ class Visit:
 
     @property
     def policy(self) -> str | None:
-        return self.key.policy if self.key else None
+        return self.group_policy or (self.key.policy if self.key else None)
 
 
 def credential_of(key: Key) -> str:

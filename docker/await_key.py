@@ -18,7 +18,7 @@ from nymgate.vault.callers import Keys
 def wait() -> None:
     settings = load_settings()
     keys = Keys(open_vault(settings))
-    if settings.allow_anonymous or keys.all():
+    if settings.allow_anonymous or settings.oidc or keys.all():
         return
     print("Waiting for the first key. Run in this container: nymgate keys create NAME --admin")
     while not keys.all():

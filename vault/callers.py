@@ -1,9 +1,10 @@
-"""Gateway keys, stored as keyed hashes, and their rate and concurrency limits across replicas."""
+"""Gateway keys, stored as keyed hashes, and limits on rate and concurrency that hold across replicas."""
 
 import math
 import secrets
 import time
 from dataclasses import asdict, dataclass, field
+from typing import NamedTuple
 
 import orjson
 
@@ -14,6 +15,21 @@ PREFIX = "nym-"
 LEASE_SECONDS = 30
 """A lease that is not renewed lapses after this long, so a replica that dies keeps no key waiting."""
 _MINUTE = 60
+# Writing a row of the holder's own makes replicas take turns.
+_TAKE_TURN = "INSERT INTO leases VALUES (?, '', ?, 0) ON CONFLICT (id) DO UPDATE SET started = excluded.started"
+_RECENT = "SELECT count(*), min(started) FROM leases WHERE holder = ? AND started >= ?"
+_RUNNING = "SELECT count(*) FROM leases WHERE holder = ? AND expires > ?"
+
+Lease = list[str]
+"""The ids of a running request's rows, one for each limit."""
+
+
+class Limit(NamedTuple):
+    who: str
+    """How a refusal names the holder."""
+    holder: str
+    requests_a_minute: int | None
+    concurrency: int | None
 
 
 @dataclass(frozen=True)
@@ -26,6 +42,10 @@ class Key:
     created: float = field(default_factory=time.time)
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     """Owns the conversations, so a later key of the same name inherits none."""
+
+    @property
+    def limit(self) -> Limit:
+        return Limit("This key", self.id, self.requests_a_minute, self.concurrency)
 
 
 class OverLimit(NymgateError):
@@ -77,32 +97,41 @@ class Keys:
             [(body, are_required)] = execute(query, [digest])
         return self._key(digest, body) if body else None, bool(are_required)
 
-    def lease(self, key: Key) -> str:
-        """Count a request against the key's limits, or raise `OverLimit`."""
-        lease, now = secrets.token_hex(8), time.time()
+    def lease(self, *limits: Limit) -> Lease:
+        """Count a request against all of these limits, or against none and raise `OverLimit`.
+
+        The widest comes first: a key's limit, and then that of a person behind the key.
+        """
+        lease, now = [secrets.token_hex(8) for _ in limits], time.time()
         with self._database.transaction(writes=True) as execute:
-            # Writing to the key's row makes replicas take turns.
-            execute("UPDATE keys SET body = body WHERE active_name = ?", [self._vault.digest("key name", key.name)])
-            execute("DELETE FROM leases WHERE holder = ? AND started < ? AND expires < ?", [key.id, now - _MINUTE, now])
-            [(recent, oldest)] = execute(
-                "SELECT count(*), min(started) FROM leases WHERE holder = ? AND started >= ?", [key.id, now - _MINUTE]
-            )
-            if key.requests_a_minute and recent >= key.requests_a_minute:
-                wait = max(1, math.ceil(oldest + _MINUTE - now))
-                raise OverLimit(f"This key may make {key.requests_a_minute} requests a minute.", wait)
-            [(running,)] = execute("SELECT count(*) FROM leases WHERE holder = ? AND expires > ?", [key.id, now])
-            if key.concurrency and running >= key.concurrency:
-                raise OverLimit(f"This key may have {key.concurrency} requests running at once.", 1)
-            execute("INSERT INTO leases VALUES (?, ?, ?, ?)", [lease, key.id, now, now + LEASE_SECONDS])
+            execute(_TAKE_TURN, [limits[0].holder, now])
+            for row, limit in zip(lease, limits, strict=True):
+                [(recent, oldest)] = execute(_RECENT, [limit.holder, now - _MINUTE])
+                if limit.requests_a_minute and recent >= limit.requests_a_minute:
+                    wait = max(1, math.ceil(oldest + _MINUTE - now))
+                    raise OverLimit(f"{limit.who} may make {limit.requests_a_minute} requests a minute.", wait)
+                [(running,)] = execute(_RUNNING, [limit.holder, now])
+                if limit.concurrency and running >= limit.concurrency:
+                    raise OverLimit(f"{limit.who} may have {limit.concurrency} requests running at once.", 1)
+                execute("INSERT INTO leases VALUES (?, ?, ?, ?)", [row, limit.holder, now, now + LEASE_SECONDS])
         return lease
 
-    def renew(self, lease: str) -> None:
-        with self._database.transaction(writes=True) as execute:
-            execute("UPDATE leases SET expires = ? WHERE id = ? AND expires > 0", [time.time() + LEASE_SECONDS, lease])
+    def renew(self, lease: Lease) -> None:
+        self._set_expiry(lease, time.time() + LEASE_SECONDS)
 
-    def release(self, lease: str) -> None:
+    def release(self, lease: Lease) -> None:
+        self._set_expiry(lease, 0)
+
+    def drop_old_leases(self) -> None:
+        """Delete those that no limit counts any more."""
+        now = time.time()
         with self._database.transaction(writes=True) as execute:
-            execute("UPDATE leases SET expires = 0 WHERE id = ?", [lease])
+            execute("DELETE FROM leases WHERE started < ? AND expires < ?", [now - _MINUTE, now])
+
+    def _set_expiry(self, lease: Lease, expires: float) -> None:
+        with self._database.transaction(writes=True) as execute:
+            for row in lease:
+                execute("UPDATE leases SET expires = ? WHERE id = ? AND expires > 0", [expires, row])
 
     def _key(self, digest: str, body: bytes) -> Key:
         return Key(**orjson.loads(self._database.unseal(body, "keys", digest)))

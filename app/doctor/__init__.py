@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from nymgate.app.doctor import files, listening, models, pictures, upstreams
+from nymgate.app.doctor import files, listening, models, pictures, team, upstreams
 from nymgate.app.doctor.findings import CheckState, Finding, Findings
 from nymgate.app.settings import SettingError, load_settings
 from nymgate.types import NymgateError
@@ -19,6 +19,9 @@ _CHECKS: list[tuple[str, Callable[[CheckState], Findings]]] = [
     ("Audit log", files.check_audit_log),
     ("Port", listening.check_port),
     ("Access", listening.check_access),
+    ("Access", team.check_front_ends),
+    ("Sign-in", team.check_sign_in),
+    ("Shadow", team.check_shadow),
     ("TLS", listening.check_tls),
     ("Upstream", upstreams.check_upstreams),
     ("Detector", models.check_detectors),

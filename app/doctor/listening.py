@@ -34,7 +34,9 @@ def check_port(state: CheckState) -> Findings:
 
 def check_access(state: CheckState) -> Findings:
     host = state.settings.host
-    if state.has_gateway_keys:
+    if state.settings.oidc:
+        yield Finding("ok", "Clients need a sign-in token, or a key from `nymgate keys create`.")
+    elif state.has_gateway_keys:
         yield Finding("ok", "Clients need a key from `nymgate keys create`.")
     elif state.has_gateway_keys is not None and not all(address.is_loopback for address in _addresses(host)):
         text = f"With host {host} and no key, anyone on the network could use the proxy"

@@ -37,6 +37,12 @@ class Audit:
         self._requests = Counter("nymgate_requests", "Requests, by outcome.", ["outcome"], registry=registry)
         self._refusals = Counter("nymgate_refusals", "Requests that were not forwarded.", ["code"], registry=registry)
         self._masked = Counter("nymgate_masked", "Values masked, history included.", ["type"], registry=registry)
+        self._would_mask = Counter(
+            "nymgate_would_mask", "Values that shadow mode let through, history included.", ["type"], registry=registry
+        )
+        self._shadow = Counter(
+            "nymgate_shadow_requests", "Requests that left unmasked.", ["would_refuse"], registry=registry
+        )
         self._restored = Counter("nymgate_restored", "Placeholders restored.", registry=registry)
         self._invented = Counter("nymgate_invented", "Placeholders that the model made up.", registry=registry)
         self._added = Histogram(
@@ -47,8 +53,7 @@ class Audit:
         """A request that `is_listed` is also kept in memory, among its caller's recent ones."""
         self._measure(visit)
         if visit.route != "/metrics" or visit.outcome != "ok":
-            counts = visit.masked.total(), visit.restored, visit.invented
-            log.info("%s %s: masked %d, restored %d, invented %d", visit.route or "-", visit.outcome, *counts)
+            log.info("%s %s: %s", visit.route or "-", visit.outcome, _summary(visit))
             if visit.withheld:
                 log.warning(_WITHHELD, visit.withheld)
             if self._audit:
@@ -70,7 +75,9 @@ class Audit:
         if _is_refusal(visit):
             self._refusals.labels(visit.outcome).inc()
         for kind, count in visit.masked.items():
-            self._masked.labels(kind).inc(count)
+            (self._would_mask if visit.is_shadow else self._masked).labels(kind).inc(count)
+        if visit.is_shadow:
+            self._shadow.labels(visit.would_refuse or "no").inc()
         self._restored.inc(visit.restored)
         self._invented.inc(visit.invented)
         if visit.added_seconds is not None:
@@ -78,7 +85,7 @@ class Audit:
 
     def _list(self, visit: Visit) -> None:
         more = {
-            "masked": visit.new,
+            "would_mask" if visit.is_shadow else "masked": visit.new,
             "conversation": visit.position and chat_of(visit.position.conversation),
             "added_seconds": visit.added_seconds,
             "is_refusal": _is_refusal(visit),
@@ -91,12 +98,20 @@ class Audit:
             "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
             "request_id": visit.id,
             "key": visit.key and visit.key.name,
-            "caller": self._vault.caller(visit.credential) if visit.route else None,
+            "caller": self._vault.caller(visit.credential) if visit.route or visit.credential else None,
+            "policy": visit.policy,
             **{name: getattr(visit, name) for name in ("route", "upstream", "masked", "new", "restored", "invented")},
             "withheld": visit.withheld,
             "status": visit.status,
             "outcome": visit.outcome,
-        }
+            "shadow": visit.is_shadow,
+        } | ({"masked": {}, "would_mask": visit.masked, "would_refuse": visit.would_refuse} if visit.is_shadow else {})
+
+
+def _summary(visit: Visit) -> str:
+    if visit.is_shadow:
+        return f"sent unmasked in shadow mode, would have masked {visit.masked.total()}"
+    return f"masked {visit.masked.total()}, restored {visit.restored}, invented {visit.invented}"
 
 
 def _is_refusal(visit: Visit) -> bool:

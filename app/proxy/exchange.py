@@ -17,6 +17,7 @@ from nymgate.app.visit import Visit
 
 MASKED_HEADER = "x-nymgate-masked"
 WARNING_HEADER = "x-nymgate-warning"
+WOULD_MASK_HEADER = "x-nymgate-would-mask"
 JSON_TYPE = (b"content-type", b"application/json")
 UNBUFFERED = (b"x-accel-buffering", b"no")
 _QUIET_SECONDS = 5
@@ -94,7 +95,11 @@ class Exchange:
         if self.is_streaming_early:
             return
         self._started = True
-        headers = [*headers, (MASKED_HEADER.encode(), b"%d" % self.visit.masked.total())]
+        count = b"%d" % self.visit.masked.total()
+        headers = [*headers, (MASKED_HEADER.encode(), b"0" if self.visit.is_shadow else count)]
+        if self.visit.is_shadow:
+            headers.append((WOULD_MASK_HEADER.encode(), count))
+            headers.append((WARNING_HEADER.encode(), b"shadow mode: nothing is protected"))
         if self.visit.may_miss_names:
             headers.append((WARNING_HEADER.encode(), b"unsupported script: names may have been missed"))
         await self.send({"type": "http.response.start", "status": status, "headers": headers})

@@ -2,8 +2,9 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from copy import copy
-from typing import Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from nymgate.app.failure import Failure
 from nymgate.app.masking.corrections import Corrections
@@ -19,6 +20,10 @@ from nymgate.app.upstream.client import Upstreams
 from nymgate.app.visit import Visit
 from nymgate.detectors.pipeline import Pipeline
 from nymgate.vault.callers import Keys
+from nymgate.vault.errors import VaultError
+
+if TYPE_CHECKING:
+    from nymgate.app.oidc import Issuer
 
 T = TypeVar("T")
 
@@ -41,11 +46,14 @@ class Service:
         self.history = History(self.masker, self.workers)
         self.running: set[str] = set()
         """The ids of the requests under way."""
+        self.issuer = _issuer(settings)
         self._configure(settings, None)
 
     def with_settings(self, settings: Settings) -> Self:
         """Another service, which shares this one's vault, audit log, threads and loaded detectors."""
         other = copy(self)
+        if (settings.oidc, settings.ca_bundle) != (self.settings.oidc, self.settings.ca_bundle):
+            other.issuer = _issuer(settings)
         other._configure(settings, self.pipelines)
         return other
 
@@ -76,9 +84,19 @@ class Service:
             await asyncio.sleep(_TIDYING_SECONDS)
             self.masker.drop_caches(only_idle=True)
             await asyncio.to_thread(apply_retention, self.masker.vault, self.settings)
+            with suppress(VaultError):  # the next round will do it
+                await asyncio.to_thread(self.keys.drop_old_leases)
 
     async def close(self) -> None:
         self.audit.close()
         await self.upstreams.close()
         self.workers.close()
         self.masker.vault.close()
+
+
+def _issuer(settings: Settings) -> "Issuer | None":
+    if not settings.oidc:
+        return None
+    from nymgate.app.oidc import Issuer  # it needs an extra
+
+    return Issuer(settings, settings.oidc)

@@ -1,34 +1,27 @@
 """Assigns request ids, authenticates the caller, and limits concurrency."""
 
-import asyncio
-from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, contextmanager
 
-from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from nymgate.app.failure import Failure, as_failure
 from nymgate.app.logs import log_failure
-from nymgate.app.proxy.body import token_of
 from nymgate.app.proxy.service import Service
 from nymgate.app.server.endpoint import refuse
-from nymgate.app.server.ui import paths, tokens
-from nymgate.app.upstream.client import CREDENTIAL_HEADERS
-from nymgate.app.visit import Visit, credential_of, request_id
-from nymgate.types import NymgateError
-from nymgate.vault.callers import LEASE_SECONDS, PREFIX, Key, OverLimit
+from nymgate.app.server.identity import identify
+from nymgate.app.server.limits import within_limits
+from nymgate.app.server.ui import paths
+from nymgate.app.visit import Visit, request_id
 
 _OPEN_PATHS = frozenset({"/", "/healthz", "/readyz"})
-_PAGE_SECRETS = frozenset({tokens.HEADER.encode()})
-_OUR_SECRETS = _PAGE_SECRETS.union(name.encode() for name in CREDENTIAL_HEADERS)
 
 
 class Authentication:
     def __init__(self, app: ASGIApp, service: Service) -> None:
         self._app = app
+        self._service = service
         self._settings = service.settings
-        self._keys = service.keys
-        self._vault = service.masker.vault
         self._audit = service.audit
         self._running = service.running
 
@@ -51,9 +44,9 @@ class Authentication:
         try:
             async with held:
                 held.enter_context(self._slot(visit))
-                await self._identify(scope, visit)
+                await identify(self._service, scope, visit)
                 is_identified = True
-                await held.enter_async_context(self._lease(None if is_quiet else visit.key))
+                await held.enter_async_context(within_limits(self._service, scope, visit))
                 await self._app(scope, receive, send_with_id)
         except Exception as error:
             log_failure(error)
@@ -80,51 +73,3 @@ class Authentication:
             yield
         finally:
             self._running.remove(visit.id)
-
-    async def _identify(self, scope: Scope, visit: Visit) -> None:
-        headers = Headers(scope=scope)
-        token = token_of(headers)
-        visit.key, is_required = await asyncio.to_thread(self._keys.look_up, token)
-        if visit.key is None and scope["path"].startswith(paths.API):
-            self._admit_to_page(headers, is_required)
-        if visit.key is None and (is_required or token.startswith(PREFIX)):
-            raise Failure(
-                401, "invalid_api_key", "This gateway needs one of its own keys, and this is not a valid one."
-            )
-        if visit.policy and visit.policy not in self._settings.policies:
-            raise Failure(403, "unknown_policy", "This key's policy is not in the gateway's configuration.")
-        ours = _OUR_SECRETS if visit.key else _PAGE_SECRETS  # they go no further
-        scope["headers"] = [pair for pair in scope["headers"] if pair[0] not in ours]
-        visit.credential = credential_of(visit.key) if visit.key else token
-        if user := headers.get(self._settings.user_header or ""):
-            visit.credential += f"\n{user}"
-
-    def _admit_to_page(self, headers: Headers, are_keys_required: bool) -> None:
-        """For a caller with no gateway key. The codes tell the page what to ask for."""
-        if are_keys_required:
-            raise Failure(401, "gateway_key_needed", "The page needs a valid key of this gateway.")
-        if not tokens.is_valid(self._vault, headers.get(tokens.HEADER, "")):
-            raise Failure(401, "page_token_needed", "The page's token is missing or has expired. Run `nymgate ui`.")
-
-    @asynccontextmanager
-    async def _lease(self, key: Key | None) -> AsyncIterator[None]:
-        if not (key and (key.requests_a_minute or key.concurrency)):
-            yield
-            return
-        try:
-            lease = await asyncio.to_thread(self._keys.lease, key)
-        except OverLimit as error:
-            raise Failure(429, "rate_limit_exceeded", str(error), retry_after=error.seconds) from None
-        renewing = asyncio.create_task(self._keep_renewed(lease))
-        try:
-            yield
-        finally:
-            renewing.cancel()
-            with suppress(NymgateError):  # then it lapses by itself
-                await asyncio.to_thread(self._keys.release, lease)
-
-    async def _keep_renewed(self, lease: str) -> None:
-        while True:
-            await asyncio.sleep(LEASE_SECONDS / 3)
-            with suppress(NymgateError):
-                await asyncio.to_thread(self._keys.renew, lease)

@@ -9,6 +9,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from nymgate.app.failure import Failure
 from nymgate.app.logs import log, log_failure
 from nymgate.app.proxy.service import Service
+from nymgate.app.proxy.shadow import shadow_notice
 from nymgate.app.settings import SettingError, Settings
 from nymgate.types import NymgateError
 
@@ -17,6 +18,10 @@ NEED_RESTART = frozenset(
     "data_dir vault_key vault_key_file database_url retention_days link_hosts".split()
 )
 """The listener, the logs and the vault read these once, at the start."""
+_WOULD_OPEN = (
+    "Without oidc or a gateway key, anyone would be let in, and sign-in tokens would go upstream as API keys. "
+    "Make a key first (`nymgate keys create NAME`)."
+)
 
 
 class Reloaded(NamedTuple):
@@ -56,11 +61,15 @@ class Gateway:
             log.info("Reloaded the settings and terms files. Changed: %s.", ", ".join(reloaded.changed) or "no setting")
             if reloaded.need_restart:
                 log.warning("These keep their old values until a restart: %s.", ", ".join(reloaded.need_restart))
+            if notice := shadow_notice(new.settings):
+                log.warning("%s", notice)
             await old.upstreams.close()
             return reloaded
 
     def _next_service(self) -> tuple[Service, Reloaded]:
         old, new = self.service.settings, self._read_settings()
+        if old.oidc and not (new.oidc or self.service.keys.all()):
+            raise SettingError(_WOULD_OPEN)
         differing = {name for name, value in new if _ordered(value) != _ordered(getattr(old, name))}
         settings = new.model_copy(update={name: getattr(old, name) for name in NEED_RESTART})
         reloaded = Reloaded(sorted(differing - NEED_RESTART), sorted(differing & NEED_RESTART))

@@ -16,9 +16,10 @@ from nymgate.app.address import GREETING
 from nymgate.app.failure import Failure
 from nymgate.app.formats.apis import OPENAI_API
 from nymgate.app.formats.registry import FORMATS
-from nymgate.app.proxy.exchange import MASKED_HEADER, WARNING_HEADER
-from nymgate.app.proxy.relay import relay_masked, relay_unmasked
+from nymgate.app.proxy.exchange import MASKED_HEADER, WARNING_HEADER, WOULD_MASK_HEADER
+from nymgate.app.proxy.relay import relay_unmasked
 from nymgate.app.proxy.service import Service
+from nymgate.app.proxy.shadow import relay
 from nymgate.app.server import admin, mask_api
 from nymgate.app.server.auth import Authentication
 from nymgate.app.server.endpoint import Endpoint, Handler, refuse
@@ -68,7 +69,7 @@ def create_app(service: Service, read_settings: Callable[[], Settings] = fixed_s
 def _routes(service: Service, gateway: Gateway) -> list[BaseRoute]:
     tables: list[tuple[Sequence[str], Mapping[str, Handler]]] = [
         ([API], _PAGE_ROUTES),
-        *((wire.api.roots, dict.fromkeys(wire.routes, partial(relay_masked, wire))) for wire in FORMATS),
+        *((wire.api.roots, dict.fromkeys(wire.routes, partial(relay, wire))) for wire in FORMATS),
         (OPENAI_API.roots, _MODEL_ROUTES),
         ([""], _OTHER_ROUTES),
         ([""], {"POST /admin/reload": partial(admin.reload, gateway)}),
@@ -129,7 +130,7 @@ def _application(service: Service, gateway: Gateway) -> FastAPI:
             allow_origins=settings.allowed_origins,
             allow_methods=["*"],
             allow_headers=["*"],
-            expose_headers=[MASKED_HEADER, WARNING_HEADER],
+            expose_headers=[MASKED_HEADER, WARNING_HEADER, WOULD_MASK_HEADER],
         )
     app.add_middleware(OriginCheck, settings=settings)
     app.add_middleware(PageHeaders)

@@ -15,6 +15,7 @@ from nymgate.app import logs
 from nymgate.app.address import listen, origin_of
 from nymgate.app.failure import Failure
 from nymgate.app.proxy.service import Service
+from nymgate.app.proxy.shadow import shadow_notice
 from nymgate.app.server.reloading import Gateway
 from nymgate.app.server.routes import create_app
 from nymgate.app.settings import Settings
@@ -32,7 +33,7 @@ def serve(read_settings: Callable[[], Settings], announce: Callable[[str], None]
     with _listen(settings.host, settings.port) as listener:
         service = Service(settings)
         is_local = ipaddress.ip_address(listener.getsockname()[0]).is_loopback
-        if not (is_local or settings.allow_anonymous or service.keys.all()):
+        if not (is_local or settings.allow_anonymous or settings.oidc or service.keys.all()):
             raise NymgateError(
                 f"Anyone who can reach {settings.host} could use the proxy. Make a key first "
                 "(`nymgate keys create NAME`), or set allow_anonymous if the network itself keeps others out."
@@ -105,10 +106,13 @@ def _listen(host: str, port: int) -> socket.socket:
 
 def _ready_message(service: Service, host: str, port: int) -> str:
     origin = origin_of(host, port, is_tls=bool(service.settings.tls_cert_file))
+    is_shadow = service.settings.shadow
     lines = [
-        f"nymgate is ready. Set your client's base URL to {origin}/v1",
-        f"Masked requests go to {service.upstreams.default.address}",
+        f"nymgate is ready{' in shadow mode' * is_shadow}. Set your client's base URL to {origin}/v1",
+        f"{'Unmasked' if is_shadow else 'Masked'} requests go to {service.upstreams.default.address}",
     ]
+    if notice := shadow_notice(service.settings):
+        lines.append(notice)
     if service.settings.ui:
         flag = "" if port == Settings.model_fields["port"].default else f" --port {port}"
         lines.append(f"To see what the model sees, run `nymgate ui{flag}` in another terminal.")

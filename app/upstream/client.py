@@ -32,6 +32,7 @@ _QUERY_PARAMETER = re.compile(
     r"|include(?:\[\])?=[a-z_.]+|(?:after|before)(?:_id)?=[\w.:-]+",
     re.ASCII,
 )
+_RESUMING = re.compile(r"starting_after=[0-9]{1,9}")
 _ANTHROPIC, _ANTHROPIC_VERSION = "api.anthropic.com", "2023-06-01"
 _AZURE_HOST = re.compile(r".*\.(?:azure\.(?:com|us|cn)|azure-api\.net)")
 _OPENAI_HOST = re.compile(r"(?:.*\.)?api\.openai\.com|chatgpt\.com|.*\.openai\.azure\.(?:com|us|cn)")
@@ -92,10 +93,21 @@ class Upstream:
 
     @asynccontextmanager
     async def call(
-        self, method: str, path: str, headers: Mapping[str, str], query: Iterable[tuple[str, str]], body: bytes
+        self,
+        method: str,
+        path: str,
+        headers: Mapping[str, str],
+        query: Iterable[tuple[str, str]],
+        body: bytes,
+        may_resume: bool = False,
     ) -> AsyncIterator[httpx.Response]:
-        """Send a request with only the listed headers and parameters. Leaving the block ends the call."""
-        build = partial(self._request, method, path, headers, list(query), body, keep_alive_async)
+        """Send a request with only the listed headers and parameters. Leaving the block ends the call.
+
+        `may_resume` is for a client that sees the upstream's own event numbers.
+        """
+        patterns = [_QUERY_PARAMETER, _RESUMING] if may_resume else [_QUERY_PARAMETER]
+        listed = [pair for pair in query if any(pattern.fullmatch("=".join(pair)) for pattern in patterns)]
+        build = partial(self._request, method, path, headers, listed, body, keep_alive_async)
         command = self._key_command
         key = await asyncio.to_thread(command.key) if command else self._key
         transport = self._idle.pop() if self._idle else self._connector.transport()
@@ -164,11 +176,10 @@ class Upstream:
         trace: Callable[..., object],
         key: str | None,
     ) -> httpx.Request:
-        listed = [pair for pair in query if _QUERY_PARAMETER.fullmatch("=".join(pair))]
         return httpx.Request(
             method,
             self._url.copy_with(path=quote(self._path(path), safe="/:@")),
-            params=[*self._url.params.multi_items(), *(pair for pair in listed if pair[0] not in self._url.params)]
+            params=[*self._url.params.multi_items(), *(pair for pair in query if pair[0] not in self._url.params)]
             or None,
             headers=self._outgoing(path, headers, key),
             content=body,

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from nymgate.app.settings import Settings
     from nymgate.cli.background import Report
 
+_SHADOW = "nymgate: Shadow mode is on, so nothing is protected. Requests reach the upstream unmasked."
 _NOT_FOUND = 127  # as in a shell
 
 
@@ -37,11 +38,14 @@ def run(command: tuple[str, ...], **flags: Any) -> None:
         click.echo(f"Error: There is no program {command[0]!r} to run.", err=True)
         raise SystemExit(_NOT_FOUND)
     client, report = client_of(program, os.environ), Report()
-    with proxy_for(_settings_by_vendor(client, given(flags)), report) as ports:
+    upstreams = _settings_by_vendor(client, given(flags))
+    if is_shadow := upstreams[0].shadow:
+        click.echo(_SHADOW, err=True)
+    with proxy_for(upstreams, report) as ports:
         urls = {it: f"http://{HOST}:{port}{it.suffix}" for it, port in zip(client.vendors, ports, strict=True)}
         arguments = [program, *client.flags(urls[client.vendors[0]]), *command[1:]]
         status = _run_to_end(arguments, environment_for(urls, os.environ))
-    click.echo(_summary(report), err=True)
+    click.echo(_SHADOW if is_shadow else _summary(report), err=True)
     raise SystemExit(status)
 
 

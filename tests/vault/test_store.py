@@ -183,7 +183,7 @@ def test_limits_hold_across_replicas(connect, limit):
 
     def lease(number):
         with suppress(OverLimit):
-            return replicas[number % 2].lease(key)
+            return replicas[number % 2].lease(key.limit)
 
     with ThreadPoolExecutor(8) as pool:
         granted = list(filter(None, pool.map(lease, range(24))))
@@ -195,10 +195,10 @@ def test_limits_hold_across_replicas(connect, limit):
 def test_a_lease_lapses_unless_it_is_renewed(vault, monkeypatch):
     keys, start = Keys(vault), time.time()
     keys.create(key := Key("ann", concurrency=2))
-    kept, _ = keys.lease(key), keys.lease(key)
+    kept, _ = keys.lease(key.limit), keys.lease(key.limit)
     monkeypatch.setattr(time, "time", lambda: start + callers.LEASE_SECONDS - 5)
     keys.renew(kept)
     monkeypatch.setattr(time, "time", lambda: start + callers.LEASE_SECONDS + 10)
-    keys.lease(key)
+    keys.lease(key.limit)
     with pytest.raises(OverLimit):
-        keys.lease(key)
+        keys.lease(key.limit)

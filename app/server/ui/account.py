@@ -24,6 +24,7 @@ async def session(service: Service, exchange: Exchange) -> None:
             "key": key and key.name,
             "user": from_header(exchange.visit.credential.partition("\n")[2]) or None,
             "user_header": settings.user_header,
+            "shadow": settings.shadow,
             "kinds": maskable,
             "may_allow": service.corrections.may_allow(exchange.visit),
             "unallowable": service.corrections.unallowable(exchange.visit),
