@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from nymgate.detectors.rules import addresses_ru, addresses_uk, addresses_world
 from nymgate.detectors.rules.document import Document
 from nymgate.detectors.rules.shapes import find_shapes
-from nymgate.detectors.rules.values import ASSIGNMENT, BLANKS, Field
+from nymgate.detectors.rules.values import ASSIGNMENT, BLANKS, UNIT, Field
 from nymgate.types import Span
 
 _LABELLED = re.compile(rf"""(?P<sign>{ASSIGNMENT})?(?:\\?["'])?(?P<value>[^\n|;"<\\]{{3,160}}+)""")
 _PLAIN_ADDRESS = re.compile(r"(?:[^\W_]{1,25}+(?:[ ,./'’№-]{1,3}+|\Z)){2,18}")
 _POSTAL_CODE = re.compile(
-    rf"""(?:{ASSIGNMENT}|[ ])?["']?(?P<value>\d{{5,6}}(?:-\d{{4}})?|\d\d-\d{{3}}|(?i:{addresses_uk.POSTCODE}))(?!\w)"""
+    rf"""(?:(?P<sign>{ASSIGNMENT})|[ ])?["']?(?P<value>\d{{5,6}}(?:-\d{{4}})?|\d\d-\d{{3}}|(?i:{addresses_uk.POSTCODE})
+    |(?P<short>\d{{4}}(?:[ ]?[A-Z]{{2}})?(?![.,:/-]\d)))(?!\w)""",
+    re.VERBOSE,
 )
 
 
@@ -43,5 +45,9 @@ def read_address(doc: Document, field: Field) -> Iterator[Span]:
 def read_postcode(doc: Document, field: Field) -> Iterator[Span]:
     """A postal code of any country."""
     match = _POSTAL_CODE.match(doc.text, field.start, field.end)
-    if match and not (field.label.lower() == "индекс" and len(match["value"]) != 6):
+    label = field.label.lower()
+    if not match or (label == "индекс" and len(match["value"]) != 6):
+        return
+    is_an_archive = label == "zip" and not (match["sign"] or field.is_cell)  # "zip 2000 files"
+    if not (match["short"] and (is_an_archive or UNIT.match(doc.text, match.start("value") + 4))):
         yield Span(*match.span("value"), "ADDRESS", "label")

@@ -43,6 +43,8 @@ def test_dates_of_birth(marked):
         "pick up from ‹ADDRESS:30 tanners rd› at six",
         "it narrows to 2 lane road, with 3 very close calls",
         "zip: ‹ADDRESS:94103›",
+        "ZIP: ‹ADDRESS:3520›, postcode ‹ADDRESS:1012 AB›, PLZ ‹ADDRESS:8001›",
+        "zip 2000 files, zip: 1500 MB, zip: 2026-03-04",
         "2 High Court judges, an M2 8GB laptop, the S3 2nd edition",
         "IP address: Server 2",
         "площадь Франции 643 801 км, проспект Мира в 1957 году",
