@@ -76,7 +76,7 @@ def _read_terms(source: list[str] | Path) -> list[str]:
 
 
 def _phrases(terms: Mapping[str, list[str]]) -> Phrases:
-    phrases = Phrases()
+    phrases = Phrases(declined=True)
     for kind, listed in terms.items():
         for term in listed:
             phrases.add(term, kind)

@@ -7,11 +7,13 @@ from dataclasses import replace
 from itertools import accumulate
 
 from nymgate.detectors.people import People
+from nymgate.detectors.phrases import Phrases
 from nymgate.detectors.view import plain
 from nymgate.language import mentions
 from nymgate.language.organisations import legal_form, short_names, stems
-from nymgate.language.spelling import WORD, fold
-from nymgate.types import OWN_TEXT, Mention, Placeholder
+from nymgate.language.spelling import WORD, fold, words_of
+from nymgate.language.word_forms import are_two_words, is_russian_phrase
+from nymgate.types import KINDS, OWN_TEXT, Mention, Placeholder
 
 _EXACT_KINDS = frozenset({"SECRET", OWN_TEXT})
 _SIGNS_MATTER = frozenset({"EMAIL", "USERNAME", "IP"})
@@ -34,6 +36,7 @@ class Identities:
         self._people = People()
         self._organisations = _Organisations()
         self._values = _Values()
+        self._terms = _Terms()
         self._first_keys: dict[Placeholder, Hashable] = {}
 
     def keys(self, mentions: Sequence[tuple[str, Mention]]) -> list[Hashable]:
@@ -55,7 +58,7 @@ class Identities:
             return self._people.identify([_plain_name(mention)])[0]
         if kind == "ORG":
             return self._organisations.key(plain(mention.text))
-        return self._values.key(kind, mention.text)
+        return self._values.key(kind, self._terms.first_form(kind, mention.text))
 
     def bind(self, key: Hashable, placeholder: Placeholder) -> None:
         self.placeholders.setdefault(key, placeholder)
@@ -70,7 +73,8 @@ class Identities:
         elif placeholder.kind == "ORG":
             self.bind(self._organisations.add(plain(mention.text), known), placeholder)
         else:
-            self.bind(self._values.add(placeholder.kind, mention.text, known), placeholder)
+            value = self._terms.first_form(placeholder.kind, mention.text)
+            self.bind(self._values.add(placeholder.kind, value, known), placeholder)
 
 
 def _plain_name(mention: Mention) -> Mention:
@@ -102,6 +106,24 @@ class _Organisations:
         for short in short_names(name):
             self._shortened[stems(short)].add(key)
         return key
+
+
+class _Terms:
+    """Joins the case forms of a Russian term whose type is a team's own."""
+
+    def __init__(self) -> None:
+        self._seen: defaultdict[str, Phrases] = defaultdict(lambda: Phrases(declined=True))
+
+    def first_form(self, kind: str, value: str) -> str:
+        """The form in which the term first occurred, or else the value itself."""
+        if kind in KINDS or kind == OWN_TEXT or not is_russian_phrase(value):
+            return value
+        seen, words = self._seen[kind], words_of(plain(value))
+        earlier = [it for it in seen.listed_as(plain(value)) if not any(map(are_two_words, it.split(), words))]
+        if len(earlier) == 1:
+            return earlier[0]
+        seen.add(plain(value), kind)
+        return value
 
 
 class _Values:

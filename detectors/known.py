@@ -1,25 +1,23 @@
 """Finds further mentions of values that were already detected in a conversation."""
 
-import re
 from collections.abc import Iterator
 from datetime import date
-from itertools import islice
+from itertools import chain, islice
 
 from nymgate.detectors.known_names import SEEN_ELSEWHERE, KnownNames
-from nymgate.detectors.phrases import Phrases
+from nymgate.detectors.phrases import Phrases, occurrences
 from nymgate.detectors.view import plain
+from nymgate.detectors.word_index import DIGIT_GROUPS, DIGITS, FEWEST_DIGITS, WordIndex, date_key, number_key
 from nymgate.language.dates import find_dates, read_birth_date
 from nymgate.language.everyday import is_everyday_phrase
 from nymgate.language.organisations import core_of, declined, short_names
-from nymgate.language.spelling import WORD
+from nymgate.language.spelling import WORD, fold
 from nymgate.types import OWN_TEXT, Span
 
-_FEWEST_DIGITS = 6  # shorter numbers turn up by chance
+_MANY = 200  # values
 _MOST_DIGITS = 24
 _SHORTEST_SECRET = 4
 _PHONE_PREFIXES = ("", "0", "44", "7", "8")
-_DIGIT_GROUPS = re.compile(r"\d++(?:[\s()./_-]{1,3}+\d++)*+")
-_DIGITS = re.compile(r"\d+")
 
 
 class KnownValues:
@@ -41,7 +39,7 @@ class KnownValues:
 
     def since(self, count: int) -> "KnownValues":
         """An index of the values learnt after the first `count`, for a text already searched for the others."""
-        if not count:
+        if not count or len(self) - count > max(count, _MANY):  # Learning most of them again would cost more.
             return self
         newer = KnownValues()
         for kind, value in reversed(list(islice(reversed(self._learnt), len(self) - count))):
@@ -54,7 +52,7 @@ class KnownValues:
         self._learnt[kind, value] = None
         value = plain(value)
         compact = "".join(WORD.findall(value))
-        if (kind == "SECRET" or compact.isdigit()) and len(compact) < _FEWEST_DIGITS:
+        if (kind == "SECRET" or compact.isdigit()) and len(compact) < FEWEST_DIGITS:
             self._short.add(value, kind)
         if kind == "DOB" and (born := read_birth_date(value, date.today())):
             self._birth_dates.add(born)
@@ -84,20 +82,35 @@ class KnownValues:
         yield from self._find_secrets(text)
         yield from self._names.find(text)
 
+    def texts_to_search(self, index: WordIndex) -> set[str]:
+        """The indexed texts in which `find` may find something."""
+        phrases = chain(self._phrases, self._handles, self._short)
+        return index.holding(
+            chain(
+                (min(phrase.split(), key=index.count) for phrase in phrases),
+                map(number_key, self._numbers),
+                map(date_key, self._birth_dates),
+                map(fold, self._secrets),
+                self._names.keys(index),
+            )
+        )
+
     def _learn_number(self, digits: str, kind: str) -> None:
-        if _FEWEST_DIGITS <= len(digits) <= _MOST_DIGITS:
+        if FEWEST_DIGITS <= len(digits) <= _MOST_DIGITS:
             self._numbers.setdefault(digits, kind)
-            self._number_beginnings.update(digits[:size] for size in range(1, len(digits) + 1))
+            self._number_beginnings.add(digits[:FEWEST_DIGITS])
 
     def _find_numbers(self, text: str) -> Iterator[Span]:
         """Finds known numbers, however their digits are grouped."""
-        for run in _DIGIT_GROUPS.finditer(text) if self._numbers else ():
-            groups = list(_DIGITS.finditer(text, *run.span()))
+        for run in DIGIT_GROUPS.finditer(text) if self._numbers else ():
+            if run.end() - run.start() < FEWEST_DIGITS:
+                continue
+            groups = list(DIGITS.finditer(text, *run.span()))
             for index, first in enumerate(groups):
                 digits = ""
                 for group in groups[index : index + _MOST_DIGITS]:
                     digits += group[0]
-                    if digits not in self._number_beginnings:
+                    if len(digits) >= FEWEST_DIGITS and digits[:FEWEST_DIGITS] not in self._number_beginnings:
                         break
                     if digits in self._numbers:
                         yield Span(first.start(), group.end(), self._numbers[digits], SEEN_ELSEWHERE)
@@ -110,10 +123,8 @@ class KnownValues:
 
     def _find_secrets(self, text: str) -> Iterator[Span]:
         """Finds exact occurrences of known secrets."""
-        if not self._secrets or self._secrets.keys().isdisjoint(WORD.findall(text)):
-            return
-        for word in WORD.finditer(text):
-            for secret in self._secrets.get(word[0], ()):
+        for word in occurrences(text, self._secrets):
+            for secret in self._secrets[word[0]]:
                 start = word.start() - secret.index(word[0])
                 end = start + len(secret)
                 if start >= 0 and text.startswith(secret, start) and not text[end : end + 1].isalnum():

@@ -2,25 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import permutations
+from collections.abc import Collection, Iterable, Iterator
+from itertools import filterfalse, permutations
 
+from nymgate.detectors.word_index import SHORTEST_TRANSLITERATED, WordIndex, sound_key
 from nymgate.language.declension import paradigms
 from nymgate.language.everyday import is_used_as_a_name
 from nymgate.language.lexicon import is_ordinary, is_transliteration, is_word, name_variants
 from nymgate.language.mentions import NAME_ROLES, plausible
 from nymgate.language.names import PARTICLES, Word, readings
-from nymgate.language.spelling import TypoIndex, fold, is_cyrillic, phonetic_key
+from nymgate.language.spelling import TOKEN, TypoIndex, fold, is_cyrillic, phonetic_key, words_and_humps
 from nymgate.types import Span
 
 SEEN_ELSEWHERE = "seen elsewhere"
 """The source of a span that was found because its value was known."""
 
-_UPPER = "".join(letter for letter in map(chr, range(0x1F00)) if letter.isupper())
-_LOWER = rf"[^\W\d_{_UPPER}]"
 _LETTERS = re.compile(r"[^\W\d_]+")
-_TOKEN = re.compile(rf"[{_UPPER}]+(?!{_LOWER})|[^\W\d_]{_LOWER}*")
-"""A word, or one hump of camelCase."""
 _WITHIN_A_NAME = re.compile(r"(?:[ \xa0_'’-]|\.[ \xa0]?|)")
 _INITIAL = r"(?<![^\W\d_])[A-ZА-ЯЁ]\."
 _INITIALS_BEFORE = re.compile(rf"{_INITIAL} ?{_INITIAL} ?\Z")
@@ -30,9 +27,9 @@ _CAPITALISED_BEFORE = re.compile(r"[A-ZА-ЯЁ]\w+ \Z")
 _POSSESSIVE_SURNAME = re.compile(r"(.*(?:ов|ев|ин|ын))а?")
 _ADJECTIVE_SURNAME = re.compile(r"(.*[сц]к)(?:ий|ая)")
 _RUSSIAN_ENDINGS = ("", "a", "u", "e", "om", "em", "im", "i", "oi", "ia", "iu")
-_SHORTEST_TRANSLITERATED = 4
 _BETWEEN_NAMES = PARTICLES | {"jr", "jnr", "sr", "snr", "mc", "дж"}
 _MOST_TOKENS = 8
+_FEW = 64  # up to this many words, searching for each is quicker than reading every line
 
 
 class KnownNames:
@@ -69,7 +66,7 @@ class KnownNames:
         if len(parts) > 1 and name.isascii():
             first, last = parts[0], parts[-1]
             for handle in (first + last, last + first, first[0] + last, last + first[0]):
-                if len(handle) > _SHORTEST_TRANSLITERATED + 1 and not is_word(handle):
+                if len(handle) > SHORTEST_TRANSLITERATED + 1 and not is_word(handle):
                     self._parts[handle].add(handle)
 
     def find(self, text: str) -> Iterator[Span]:
@@ -84,6 +81,13 @@ class KnownNames:
         if end:
             yield _with_initials(text, start, end)
 
+    def keys(self, index: WordIndex) -> Iterator[str]:
+        """Keys of the index, of which a text must have one for `find` to find anything in it."""
+        yield from self._parts
+        yield from self._mistyped(index.words_like(self._surnames))
+        for in_cyrillic, sounds in self._by_phonetic_key.items():
+            yield from (sound_key(sound, in_cyrillic) for sound in sounds)
+
     def _learn_word(self, word: Word) -> None:
         """Indexes every form of a word under its nominative."""
         for pieces in zip(*(form.split("-") for form in word.forms), strict=True):
@@ -94,7 +98,7 @@ class KnownNames:
             for spelling in set(pieces) if word.role == "surname" else ():
                 self._surnames.add(spelling)
             key = phonetic_key(part)
-            if len(part) >= _SHORTEST_TRANSLITERATED - 1:
+            if len(part) >= SHORTEST_TRANSLITERATED - 1:
                 endings = ("",) if is_cyrillic(part) else _RUSSIAN_ENDINGS
                 for stem in {key, key.rstrip("ai")} if len(endings) > 1 else (key,):
                     self._by_phonetic_key[not is_cyrillic(part)].update({stem + ending: part for ending in endings})
@@ -103,7 +107,7 @@ class KnownNames:
         """The parts of the name in order, split as a text will be: McKay is two."""
         parts = []
         for word in words or (Word(0, len(name), "surname", (fold(name),)),):
-            tokens = [fold(token) for token in _TOKEN.findall(name, word.start, word.end)]
+            tokens = [fold(token) for token in TOKEN.findall(name, word.start, word.end)]
             nominatives = word.forms[0].split("-")
             for token, part in zip(tokens, nominatives if len(nominatives) == len(tokens) else tokens, strict=True):
                 if word.role in NAME_ROLES and len(token) > 1 + (len(tokens) > 1):
@@ -116,20 +120,28 @@ class KnownNames:
 
     def _hits(self, text: str) -> dict[str, set[str]]:
         """The folded words of the text that may be parts of known names."""
-        written = set(_LETTERS.findall(text))
-        humps = [word for word in written if not (word.islower() or word.istitle() or word.isupper())]
-        words = set(fold(" ".join([*written, *_TOKEN.findall(" ".join(humps))])).split())
-        hits = {word: self._parts[word] for word in words if word in self._parts}
-        for word in self._surnames.suspects(words):
-            if word not in hits and (meant := self._surnames.meant(word)) and not is_word(word):
-                hits[word] = self._parts.get(meant[0], set())
+        words = set(filterfalse(str.isdecimal, words_and_humps(text)))
+        hits = {word: self._parts[word] for word in self._parts.keys() & words}
+        hits |= self._mistyped(words - hits.keys())
         for in_cyrillic, sounds in self._by_phonetic_key.items():
-            if sounds and (others := [w for w in words if (w >= "а") == in_cyrillic and w not in hits]):
+            if (
+                sounds
+                and not (in_cyrillic and text.isascii())
+                and (others := [w for w in words if (w >= "а") == in_cyrillic and w not in hits])
+            ):
                 for word, key in zip(others, phonetic_key(" ".join(others)).split(" "), strict=True):
-                    is_alike = key in sounds and len(word) >= _SHORTEST_TRANSLITERATED and not is_ordinary(word)
+                    is_alike = key in sounds and len(word) >= SHORTEST_TRANSLITERATED and not is_ordinary(word)
                     if is_alike and (in_cyrillic or is_transliteration(word, sounds[key])):
                         hits[word] = {sounds[key]}
         return hits
+
+    def _mistyped(self, words: Iterable[str]) -> dict[str, set[str]]:
+        """Those of the words that are one typo away from a known surname."""
+        return {
+            word: self._parts.get(meant[0], set())
+            for word in self._surnames.suspects(words)
+            if (meant := self._surnames.meant(word)) and not is_word(word)
+        }
 
     def _accepted(self, text: str, hits: dict[str, set[str]]) -> Iterator[tuple[re.Match[str], bool]]:
         """Each token that is part of a name, and whether it continues the one before."""
@@ -152,7 +164,7 @@ class KnownNames:
         """Neighbouring tokens that belong to one known name."""
         run: list[re.Match[str]] = []
         seen: list[set[str]] = []
-        for token in _TOKEN.finditer(text):
+        for token in (it for line in _lines_with(text, hits) for it in TOKEN.finditer(text, *line)):
             word = fold(token[0])
             parts = hits.get(word) or ({word} if word in self._minor and _may_be_minor(token) else None)
             if run and not (parts and self._is_next(run[-1], token) and self._continues(seen, parts)):
@@ -174,6 +186,18 @@ class KnownNames:
     def _continues(self, seen: list[set[str]], parts: set[str]) -> bool:
         is_new = len(seen) < _MOST_TOKENS and (parts not in seen or parts <= self._minor)
         return is_new and any((one, other) in self._pairs for one in seen[-1] for other in parts)
+
+
+def _lines_with(text: str, words: Collection[str]) -> list[tuple[int, int]]:
+    """Stretches of whole lines, in order, that hold every occurrence of these folded words."""
+    if len(words) > _FEW:
+        return [(0, len(text))]
+    folded, ends = fold(text) + "\n", set()
+    for word in words:
+        position = 0
+        while (position := folded.find(word, position)) >= 0:
+            ends.add(position := folded.index("\n", position))
+    return [(text.rfind("\n", 0, end) + 1, end) for end in sorted(ends)]
 
 
 def _related(part: str, role: str) -> Iterator[str]:

@@ -8,9 +8,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
+from nymgate.caches import remembered
 from nymgate.language.lexicon import Gender, is_transliteration, name_variants
 from nymgate.language.mentions import fullness, gender_of, plausible, readings_in_context, word_before
 from nymgate.language.names import Name
@@ -30,7 +30,7 @@ _ALIAS = re.compile(
 _CELL_START = re.compile(rf"(?:[\n{EDGE}]|(?P<mark>[,;]|[|\t] *))\"?\Z")
 _CELL_END = re.compile(rf"\"?(?:[\r\n{EDGE}]|(?P<mark>[,;](?! )| *[|\t]))")
 
-_phonetic_key = lru_cache(maxsize=8192)(phonetic_key)
+_phonetic_key = remembered(8192)(phonetic_key)
 
 _Signature = tuple[object, ...]
 """Equal for mentions that consist of the same words, in any order or grammatical case."""

@@ -57,7 +57,7 @@ class Policy:
 
 
 def _phrases(listed: Iterable[str]) -> Phrases:
-    phrases = Phrases()
+    phrases = Phrases(declined=True)
     for phrase in listed:
         phrases.add(phrase, "allowed")
     return phrases

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from nymgate.caches import remembered
 from nymgate.language.names import TITLES
 
 WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]{2,})?")
@@ -45,7 +46,7 @@ def _lexicon() -> Callable[[str], Listing]:
     return read
 
 
-@lru_cache(maxsize=8192)
+@remembered(8192)
 def look_up(word: str) -> Listing:
     """What the lexicon knows of a word, in any letter case."""
     return _lexicon()(word)

@@ -20,6 +20,9 @@ _FORM_AT_END = re.compile(rf"(?:{LEGAL_FORM.pattern.removeprefix('(?i)')})[ \xa0
 _KIND_OF_BUSINESS = re.compile(
     r"(?:компани|организаци|фирм|банк|магазин|завод|предприяти|клиник|агентств|салон|ресторан|студи|сервис)\w{0,2}"
 )
+_KIND_OF_TERM = re.compile(
+    rf"{_KIND_OF_BUSINESS.pattern}|(?:проект|продукт|программ|систем|платформ|операци|объект|тариф|модул|названи)\w{{0,2}}"
+)
 _TOWARDS = re.compile(
     r"обра[тщ]|(?:на)?пи[сш]|(?:по)?звон|(?:на|от)прав|пода(?:[тйлнмё]|в|ди|е)|пере(?:да|ве|ез|ех|й|ш|чис)|поступ|устро"
     r"|(?:по|при|за|у|вы|съ)?(?:е[хзд]|йти|йд)|(?:при|по|за|у)ш[её]?л|ид[тиеу]|(?:с|при)?ход|верн|достав|(?:при|у|по)лет"
@@ -67,6 +70,14 @@ def organisation(name: str, place: Place, asked: Form) -> Choice | None:
         if LEGAL_FORM.match(following) and legal_form(following) == legal_form(form[0]):
             name = name[: form.start()].rstrip(" ," + QUOTES)
     return Choice(name)
+
+
+def term(name: str, place: Place, asked: Form) -> Choice | None:
+    """A Russian term of a team's own type declines like an organisation, but not after «проект» and its like."""
+    if name[:1].isupper():
+        is_named = _KIND_OF_TERM.fullmatch(word_before(_OPEN_QUOTE.sub("", place.before)))
+        asked = asked._replace(case=asked.case or "nom") if is_named else asked
+    return organisation(name, place, asked)
 
 
 def _declined(name: str, place: Place, asked: Form) -> str | None:

@@ -5,14 +5,15 @@ from dataclasses import replace
 from functools import cached_property
 
 from nymgate.language.spelling import is_cyrillic
+from nymgate.language.word_forms import is_russian_phrase, likeliest_nominative
 from nymgate.restore.echo import Echo, Lead
 from nymgate.restore.forms import Form, part_for_field, part_of, read_form
 from nymgate.restore.person import PersonWording, glued_ending
 from nymgate.restore.place import Choice, Place
 from nymgate.restore.structure import is_data_line, is_in_identifier
-from nymgate.restore.things import address_in_place, organisation, without_prefix
+from nymgate.restore.things import address_in_place, organisation, term, without_prefix
 from nymgate.restore.translation import languages_around, translated
-from nymgate.types import Entity, Mention
+from nymgate.types import KINDS, OWN_TEXT, Entity, Mention
 
 _WORDED = frozenset({"PERSON", "ORG", "ADDRESS"})
 """The types whose words in prose depend on the sentence."""
@@ -32,6 +33,7 @@ class Wording:
         self._fullest = max(wordings if self._kind in _WORDED else in_prose or wordings, key=len)
         self._has_variants = len({mention.source for mention in entity.mentions}) > 1
         self._declines = self._kind == "PERSON" and any(map(is_cyrillic, wordings))
+        self._is_term = self._kind not in (*KINDS, OWN_TEXT) and is_russian_phrase(self._fullest)
 
     def has_spelling(self, number: str) -> bool:
         return number in self._spellings
@@ -69,6 +71,8 @@ class Wording:
             choice = self._person.choose(place, form)
         elif self._kind == "ORG":
             choice = organisation(value, place, form)
+        elif self._is_term:
+            choice = term(likeliest_nominative(self._wordings), place, form)
         elif form.part and self._kind == "ADDRESS":
             found = (address_in_place(text, form, place) for text in (value, *self._wordings))
             part = next((it for it in found if it != ""), value)

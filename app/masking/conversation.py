@@ -17,6 +17,7 @@ from nymgate.detectors.known import KnownValues
 from nymgate.detectors.pipeline import Pipeline
 from nymgate.detectors.policy import CORRECTED
 from nymgate.detectors.view import View
+from nymgate.detectors.word_index import WordIndex
 from nymgate.escapes import unescape
 from nymgate.restore.hyperlinks import REACH, link_before
 from nymgate.restore.matcher import Restored
@@ -26,6 +27,7 @@ from nymgate.types import KINDS, OWN_TEXT, Entity, Mention, Placeholder, Span
 from nymgate.vault.records import Mark, Passage
 
 _SWAP_SIZE = 3  # in marks
+_KEYS_IN_A_MARK = 8  # of the word index, by their size
 _LIKE_A_VALUE = 1000  # [ID 4481902] holds a number, and is not a placeholder
 
 
@@ -52,6 +54,8 @@ class Conversation:
         """What a correction found is not among the known values, so that undoing the correction takes effect."""
         self._searched: dict[str, int] = {}
         """How many values were known when each text was last searched for them."""
+        self._index = WordIndex()
+        """A text enters it when a later turn first brings a new value."""
         self._fingerprint = ""
 
     def knows_signed_block(self, block_digest: str) -> bool:
@@ -199,10 +203,11 @@ class Conversation:
     def _search_known(self, texts: Mapping[str, Text], drafts: dict[str, Draft], pipeline: Pipeline) -> None:
         """Find every other mention of the known values, in earlier texts too."""
         values_since = cache(self._known.since)
-        for digest, text in texts.items():
+        for digest, searched in self._to_search(texts, values_since).items():
+            pacing.checkpoint()
+            text = texts[digest]
             # No detector reads a reply, but a correction holds there too.
             always = pipeline.always_masked if digest not in self._searched and self._is_ours(digest) else None
-            searched, self._searched[digest] = self._searched.get(digest, 0), len(self._known)
             if searched == len(self._known) and not always:
                 continue
             view = drafts[digest].view if digest in drafts else View(text.value)
@@ -213,6 +218,20 @@ class Conversation:
                 draft.add(self._to_mask(text, spans, pipeline))
                 if draft.new_spans():
                     drafts[digest] = draft
+        self._searched.update(dict.fromkeys(texts, len(self._known)))
+
+    def _to_search(self, texts: Mapping[str, Text], values_since: Callable[[int], KnownValues]) -> dict[str, int]:
+        """The texts that may hold a value they weren't searched for, each with the number of those they were."""
+        count, searched, index = len(self._known), self._searched, self._index
+        behind = [digest for digest in texts if searched.get(digest) != count]
+        for digest in [it for it in behind if it not in index.names and it in searched]:
+            pacing.checkpoint()
+            keys = len(index)
+            index.add(digest, View(texts[digest].value).text)
+            self.size += (len(index) - keys) // _KEYS_IN_A_MARK
+        counts = set(map(searched.get, behind))
+        likely = {it for since in counts if since is not None for it in values_since(since).texts_to_search(index)}
+        return {digest: searched.get(digest, 0) for digest in behind if digest in likely or digest not in searched}
 
     def _guard_look_alikes(self, digest: str, draft: Draft, found: frozenset[str]) -> tuple[Placeholder, ...]:
         """Keep the user's own `[EMAIL_1]` or `email_1` from being restored: skip its number, or else mask it too."""

@@ -168,7 +168,7 @@ class _AlwaysMasked:
     """Finds each value word for word, and also as a known value is found: in other cases and groupings."""
 
     def __init__(self, corrections: Iterable[Correction], policy: Policy) -> None:
-        self._phrases, self._known = Phrases(), KnownValues()
+        self._phrases, self._known = Phrases(declined=True), KnownValues()
         for correction in (it for it in corrections if it.action == "mask"):
             kind = "ID" if policy.action(correction.kind) == "keep" else correction.kind
             self._phrases.add(correction.text, kind)

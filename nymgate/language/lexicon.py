@@ -1,12 +1,13 @@
 """Looks up folded words in the dictionaries and name lists, which are loaded on first use."""
 
 from collections import defaultdict
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from typing import Any, Literal, NamedTuple, get_args
 
 import pymorphy3
 
+from nymgate.caches import remembered
 from nymgate.language.spelling import fold, is_cyrillic, latin, phonetic_key
 
 Gender = Literal["m", "f"]
@@ -47,12 +48,12 @@ def _parses(word: str) -> list[Any]:
     return list(morphology().parse(word)) if is_cyrillic(word) and morphology().word_is_known(word) else []
 
 
-@lru_cache(maxsize=20_000)
+@remembered(20_000)
 def entries(word: str) -> tuple[Entry, ...]:
     return tuple(Entry(fold(parse.normal_form), parse.tag.grammemes, parse.score) for parse in _parses(word))
 
 
-@lru_cache(maxsize=4096)
+@remembered(4096)
 def case_forms(word: str) -> tuple[str, ...] | None:
     """A Russian noun or adjective of the dictionary in the six cases, in the number that it has."""
     parses = [parse for parse in _parses(word) if parse.tag.case]

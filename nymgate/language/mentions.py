@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
+from nymgate.caches import remembered
 from nymgate.language.government import choose_case
 from nymgate.language.government.gender import shown_gender
 from nymgate.language.lexicon import CASES, Gender, entries
@@ -76,7 +76,7 @@ def _gender_of_verb(after: str) -> Gender | None:
     return None
 
 
-@lru_cache(maxsize=8192)
+@remembered(8192)
 def readings_in_context(mention: Mention) -> tuple[Name, ...]:
     """The readings of a mention with the costs that its context adds, the likeliest first."""
     gender, verb = gender_before(mention.before), _gender_of_verb(mention.after)

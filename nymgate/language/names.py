@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
+from nymgate.caches import remembered
 from nymgate.language.declension import Forms
 from nymgate.language.lexicon import CASES, GENDERS, Case, Gender, given_genders
 from nymgate.language.russian import ANY_CASE, parses
@@ -74,7 +74,7 @@ class Name(NamedTuple):
         return " ".join(pieces) if roles else LINE_WRAP.sub(" ", "".join([*pieces, self.text[position:]]))
 
 
-@lru_cache(maxsize=4096)
+@remembered(4096)
 def readings(text: str) -> tuple[Name, ...]:
     """Parses a name without its context. Returns at least one reading, the most likely first."""
     words = list(_words(text))

@@ -3,11 +3,16 @@
 import re
 import unicodedata
 from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain, filterfalse
 from os.path import commonprefix
 
 WORD = re.compile(r"[^\W\d_]+|\d+")
+_UPPER = "".join(letter for letter in map(chr, range(0x1F00)) if letter.isupper())
+_LOWER = rf"[^\W\d_{_UPPER}]"
+TOKEN = re.compile(rf"[{_UPPER}]+(?!{_LOWER})|[^\W\d_]{_LOWER}*")
+"""A word, or one hump of camelCase."""
 CYRILLIC = re.compile("[а-яёА-ЯЁ]")
 SHORTEST_MISTYPED = 6
 """The shortest word in which typos are recognised. In a shorter one, a changed letter makes another name."""
@@ -43,12 +48,28 @@ _MOST_NEIGHBOURS = 36
 
 def fold(text: str) -> str:
     """Lower case, with ё as е. The length stays, so offsets still hold."""
+    if text.isascii():
+        return text.lower()
     return text.replace("İ", "i").lower().replace("ё", "е").replace("ς", "σ")
 
 
 def words_of(text: str) -> list[str]:
     """The text's runs of letters and of digits, folded."""
     return WORD.findall(fold(text))
+
+
+def distinct_words(text: str) -> set[str]:
+    """The text's runs of letters and of digits. A long text repeats itself, so repeats are dropped first."""
+    chunks = set(text.split())
+    plain = set(filter(str.isalpha, chunks))
+    return plain.union(WORD.findall(" ".join(chunks - plain)))
+
+
+def words_and_humps(text: str) -> set[str]:
+    """The text's distinct words, and the parts of those in camelCase, folded."""
+    written = distinct_words(text)
+    mixed = [word for word in filterfalse(str.islower, written) if not (word.istitle() or word.isupper())]
+    return set(fold(" ".join([*written, *TOKEN.findall(" ".join(mixed))])).split())
 
 
 def is_cyrillic(text: str) -> bool:
@@ -108,6 +129,9 @@ class TypoIndex:
         if len(word) >= SHORTEST_MISTYPED:
             for key in {word[:3], *(f"{word[0]}.{word[start : start + 2]}" for start in (3, 4, 5))}:
                 self._similar[key].append(word)
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(self._similar.values())
 
     def suspects(self, words: Iterable[str]) -> list[str]:
         """A quick filter: the words for which `meant` may find something."""

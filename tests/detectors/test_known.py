@@ -1,13 +1,24 @@
 import pytest
 
 from nymgate.detectors.known import KnownValues
+from nymgate.detectors.word_index import WordIndex
 from tests.marking import remark
 
 
 def knowing(kind, value):
     known = KnownValues()
     known.learn(kind, value)
-    return known.find
+
+    def find(text):
+        """Also checks that the index of words would lead to each value that is found."""
+        spans, index = list(known.find(text)), WordIndex()
+        for span in spans:
+            index.add(str(span), text[span.start : span.end])
+        index.add("other", "Nothing of the kind. Ничего подобного, 20 раз.")
+        assert known.texts_to_search(index) == set(map(str, spans))
+        return spans
+
+    return find
 
 
 @pytest.mark.parametrize(
