@@ -21,7 +21,7 @@ from nymgate.vault.store import Vault, chat_of
 
 _BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
 _NOT_REFUSALS = ("ok", "client_left", "upstream_")
-_LOOK_UPS = ("/models", "/models/{model:path}", "/api/tags", "/api/ps", "/api/version")
+LOOK_UPS = ("/models", "/models/{model:path}", "/api/tags", "/api/ps", "/api/version")
 """Clients poll these routes, which would push the requests that matter out of the activity list."""
 _WITHHELD = "Values left out of links to hosts that the user has not named (see the setting link_hosts): %d"
 _RECENT_CALLERS, _RECENT_REQUESTS = 500, 50
@@ -58,7 +58,7 @@ class Audit:
                 log.warning(_WITHHELD, visit.withheld)
             if self._audit:
                 self._audit.handle(logging.makeLogRecord({"msg": orjson.dumps(self._entry(visit)).decode()}))
-            if is_listed and not (visit.route or "").endswith(_LOOK_UPS):
+            if is_listed and not (visit.route or "").endswith(LOOK_UPS):
                 self._list(visit)
 
     def recent(self, callers: Iterable[str]) -> list[Json]:
@@ -72,7 +72,7 @@ class Audit:
 
     def _measure(self, visit: Visit) -> None:
         self._requests.labels(visit.outcome).inc()
-        if _is_refusal(visit):
+        if is_refusal(visit.outcome):
             self._refusals.labels(visit.outcome).inc()
         for kind, count in visit.masked.items():
             (self._would_mask if visit.is_shadow else self._masked).labels(kind).inc(count)
@@ -88,7 +88,7 @@ class Audit:
             "would_mask" if visit.is_shadow else "masked": visit.new,
             "conversation": visit.position and chat_of(visit.position.conversation),
             "added_seconds": visit.added_seconds,
-            "is_refusal": _is_refusal(visit),
+            "is_refusal": is_refusal(visit.outcome),
         }
         listed = self._recent.setdefault(self._vault.caller(visit.credential), deque(maxlen=_RECENT_REQUESTS))
         listed.appendleft(self._entry(visit) | more)
@@ -114,8 +114,8 @@ def _summary(visit: Visit) -> str:
     return f"masked {visit.masked.total()}, restored {visit.restored}, invented {visit.invented}"
 
 
-def _is_refusal(visit: Visit) -> bool:
-    return not visit.outcome.startswith(_NOT_REFUSALS)
+def is_refusal(outcome: str) -> bool:
+    return not outcome.startswith(_NOT_REFUSALS)
 
 
 def _open(path: Path) -> logging.Handler:

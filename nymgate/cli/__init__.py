@@ -8,6 +8,7 @@ import click
 from nymgate.cli.doctor import doctor
 from nymgate.cli.evaluate import evaluate
 from nymgate.cli.keys import keys
+from nymgate.cli.report import report
 from nymgate.cli.rewrite import rewrite
 from nymgate.cli.run import run
 from nymgate.cli.serve import serve
@@ -37,6 +38,7 @@ class _Commands(click.Group):
         "rewrite": rewrite,
         "keys": keys,
         "vault": vault,
+        "report": report,
         "eval": evaluate,
     },
 )

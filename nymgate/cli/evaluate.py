@@ -64,8 +64,8 @@ _TOOLS = "nymgate, one detector's name (rules, tagger), presidio"
 @click.group("eval", commands=[mask, judge], context_settings={"show_default": True})
 def evaluate() -> None:
     """Measure what leaks and what comes back."""
-    if missing := [name for name in ("faker", "jinja2") if find_spec(name) is None]:
-        raise click.ClickException(f"nymgate eval needs {' and '.join(missing)}: install the extra, nymgate[eval]")
+    if find_spec("faker") is None:
+        raise click.ClickException("nymgate eval needs faker: install the extra, nymgate[eval]")
 
 
 @evaluate.command()
