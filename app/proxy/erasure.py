@@ -72,7 +72,7 @@ def forget(vault: Vault, conversation: str = "", caller: str = "", value: str = 
 
 
 def user_digests(vault: Vault, user: str) -> set[str]:
-    """What follows the dot in this user's caller digests: the id as a token gives it, and as a header does."""
+    """What follows the dot in this user's caller digests. A header may have had the id in UTF-8 or in Latin-1."""
     return {vault.caller(it) for it in (user.strip(), as_header(user.strip()))}
 
 

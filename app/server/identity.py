@@ -9,7 +9,7 @@ from starlette.types import Scope
 from nymgate.app.failure import Failure
 from nymgate.app.proxy.body import token_of
 from nymgate.app.proxy.service import Service
-from nymgate.app.server.ui import paths, tokens
+from nymgate.app.server.ui import paths, tokens, user_links
 from nymgate.app.settings import Settings
 from nymgate.app.upstream.client import CREDENTIAL_HEADERS
 from nymgate.app.visit import Visit, credential_of
@@ -30,6 +30,8 @@ async def identify(service: Service, scope: Scope, visit: Visit) -> None:
         subject, groups = await service.issuer.verify(token)
         visit.user = subject.encode().decode("latin-1")  # as it would arrive in a header
         visit.key, visit.group_policy = Key(_SIGNED_IN, id=settings.oidc.issuer), settings.policy_of(groups)
+    elif token.startswith(user_links.PREFIX):
+        await asyncio.to_thread(user_links.admit, service.masker.vault, token, scope["path"], visit)
     else:
         visit.key = await _gateway_key(service, token, headers, scope["path"])
         _name_person(settings, headers, scope, visit)

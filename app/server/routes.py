@@ -49,6 +49,7 @@ _PAGE_ROUTES: dict[str, Handler] = {
     "GET conversation": conversations.conversation,
     "POST rename": conversations.rename,
     "POST forget": conversations.forget,
+    "POST link": account.link,
     "GET corrections": account.corrections,
     "POST correct": account.correct,
     "POST undo": account.undo,

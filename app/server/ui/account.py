@@ -6,6 +6,7 @@ from typing import cast
 from nymgate.app.formats.base import Json
 from nymgate.app.proxy.exchange import Exchange
 from nymgate.app.proxy.service import Service
+from nymgate.app.server.ui import tokens, user_links
 from nymgate.app.server.ui.calls import answer, strings
 from nymgate.detectors.policy import Policy
 from nymgate.types import KINDS
@@ -22,7 +23,7 @@ async def session(service: Service, exchange: Exchange) -> None:
         exchange,
         {
             "key": key and key.name,
-            "user": from_header(exchange.visit.credential.partition("\n")[2]) or None,
+            "user": exchange.visit.user and from_header(exchange.visit.user),
             "user_header": settings.user_header,
             "shadow": settings.shadow,
             "kinds": maskable,
@@ -30,6 +31,12 @@ async def session(service: Service, exchange: Exchange) -> None:
             "unallowable": service.corrections.unallowable(exchange.visit),
         },
     )
+
+
+async def link(service: Service, exchange: Exchange) -> None:
+    """For the holder of a front end's key: a token that opens the page for the user whom the request names."""
+    token = await asyncio.to_thread(user_links.issue, service.masker.vault, exchange.visit)
+    await answer(exchange, {"key": token, "hours": tokens.HOURS})
 
 
 async def corrections(service: Service, exchange: Exchange) -> None:

@@ -54,18 +54,19 @@ def test_a_proxys_log_is_summed_without_history_or_values(start, upstream, monke
     proxy.chat([user(ANN), assistant(ANN), user(MAIL)], key=ann)
     for key in (ann, ben, "wrong"):
         proxy.chat(f"{BEN} at 81.2.69.160", key=key)
+    proxy.chat(f"{BEN}, {MAIL}", key=ben)
     for path in ("/v1/models", "/v1/other"):
         proxy.get(path, headers={"authorization": f"Bearer {ann}"})
-    assert eventually(lambda: len(Path("audit.log").read_text().splitlines()) == 7)
+    assert eventually(lambda: len(Path("audit.log").read_text().splitlines()) == 8)
 
     _, page, rows = report()
-    assert summed(rows, "person") == {"ann": 3, "ben": 1, "not identified": 1}
-    assert summed(rows, "outcome") == {"ok": 3, "blocked_by_policy": 1, "invalid_api_key": 1}
+    assert summed(rows, "person") == {"ann": 3, "ben": 2, "not identified": 1}
+    assert summed(rows, "outcome") == {"ok": 4, "blocked_by_policy": 1, "invalid_api_key": 1}
     assert summed(rows, "treatment", "PERSON") == {"masked": 1, "shadow": 1, "refused": 0}
     assert summed(rows, "would_refuse")["blocked_by_policy"] == 1
     shown = {name: page.get_element_by_id(name).text for name in ("requests", "people", "masked", "refused", "shadow")}
-    assert shown == {"requests": "5", "people": "2", "masked": "2", "refused": "2", "shadow": "2"}
-    assert "not protected: 1" in page.text_content() and "let through unread: 1" in page.text_content()
+    assert shown == {"requests": "6", "people": "2", "masked": "2", "refused": "2", "shadow": "2"}
+    assert "not protected: 2" in page.text_content() and "let through unread: 1" in page.text_content()
     assert not any(value in page.text_content() + str(rows) for value in (ANN, BEN, MAIL, "81.2.69", ann))
     assert page.xpath("//svg//rect") and not page.xpath("//script | //*[@src or @href]")
 
