@@ -1,6 +1,6 @@
 """The gateway under failure and over time: `python -m benchmarks.soak replicas|crashes|memory`.
 
-It starts its own servers on loopback. `replicas` also needs what `.ci/postgres` does.
+It starts its own servers on loopback. `replicas` also needs Debian's postgresql and pgbouncer packages.
 """
 
 import argparse
@@ -8,6 +8,7 @@ import json
 import os
 import random
 import re
+import signal
 import subprocess
 import tempfile
 import threading
@@ -20,12 +21,14 @@ from http.client import HTTPConnection, HTTPException
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import httpx
 import psutil
 
 from benchmarks.servers import NYMGATE, ROOT, free_port, kill_with_children
 
 _DEADLINE = 600  # seconds that one turn may keep failing
 _SECONDS_DOWN = 3
+_SURNAME = "Whitfield"
 
 
 class Upstream(BaseHTTPRequestHandler):
@@ -35,7 +38,7 @@ class Upstream(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         body = self.rfile.read(int(self.headers["content-length"]))
-        Upstream.leaks += b"@soak" in body or "nym-" in str(self.headers)
+        Upstream.leaks += b"@soak" in body or _SURNAME.encode() in body or "nym-" in str(self.headers)
         request = json.loads(body)
         text = " ".join(
             [request["messages"][-1]["content"], *(f"[EMAIL_{n + 1}]" for n in range(request["max_tokens"]))]
@@ -101,10 +104,10 @@ class Run:
         upstream = f"http://127.0.0.1:{self._model.server_port}/v1"
         return self.server(*NYMGATE, "serve", "--port", "{port}", "--upstream", upstream)
 
-    def key(self, name: str) -> str:
+    def key(self, name: str, *options: str) -> str:
         for _ in range(30):  # the database may still be starting
             made = subprocess.run(
-                [*NYMGATE, "keys", "create", name], env=self.variables, capture_output=True, text=True
+                [*NYMGATE, "keys", "create", name, *options], env=self.variables, capture_output=True, text=True
             )
             if made.returncode == 0:
                 return made.stdout.strip()
@@ -116,7 +119,7 @@ class Run:
         values: list[str] = []
         while True:
             values.append(f"{owner}.{name}.{len(values)}@soak.example")
-            text, deadline = f"Write to {values[-1]} today.", time.monotonic() + _DEADLINE
+            text, deadline = f"Write to Olivia {_SURNAME} at {values[-1]} today.", time.monotonic() + _DEADLINE
             while (reply := self._ask(proxies[len(values) % len(proxies)], key, name, text, len(values))) is None:
                 if time.monotonic() > deadline:
                     raise SystemExit("the gateway did not recover")
@@ -141,6 +144,21 @@ class Run:
             return None
         events = [json.loads(line[6:]) for line in received.splitlines() if line.startswith("data: {")]
         return "".join(event["choices"][0]["delta"].get("content", "") for event in events)
+
+    def reload(self, proxy: Process, admin_key: str, kind: str, by_signal: bool) -> None:
+        """Give the settings a term of a new type, and wait until the proxy has it."""
+        Path(self.variables["NYMGATE_CONFIG"]).write_text(f"terms: {{{kind}: [Kestrel]}}")
+        url, deadline = f"http://127.0.0.1:{proxy.port}", time.monotonic() + _DEADLINE
+        with httpx.Client(base_url=url, headers={"api-key": admin_key}, timeout=_DEADLINE, trust_env=False) as client:
+            if by_signal:
+                proxy.process.send_signal(signal.SIGHUP)
+            else:
+                client.post("/admin/reload").raise_for_status()
+            while kind not in client.get("/ui/api/session").json().get("kinds", ()):
+                if time.monotonic() > deadline:
+                    raise SystemExit("the reload did not take effect")
+                time.sleep(0.1)
+        self._count("reloads")
 
     def wait_for(self, turns: int) -> None:
         deadline = time.monotonic() + _DEADLINE
@@ -171,21 +189,32 @@ class Run:
 
 
 def replicas(run: Run) -> None:
-    """200 conversations of 20 callers alternate between two replicas. One is killed, and then the database."""
+    """200 conversations of 20 callers alternate between two replicas, which reach PostgreSQL through PgBouncer.
+
+    The replicas reload their settings eight times. Then one of them, PgBouncer and PostgreSQL are killed in turn.
+    """
     run.folder.chmod(0o755)  # the database may run as another user
     database = run.server(str(ROOT / ".ci" / "postgres"), str(run.folder / "postgres"), "{port}")
-    run.variables["NYMGATE_DATABASE_URL"] = f"postgresql://postgres@127.0.0.1:{database.port}/postgres"
-    keys = [run.key(f"caller{number}") for number in range(20)]
+    pooler = run.server(str(ROOT / ".ci" / "pgbouncer"), str(run.folder / "pgbouncer"), "{port}", str(database.port))
+    (config := run.folder / "config.yaml").touch()
+    run.variables["NYMGATE_CONFIG"] = str(config)
+    run.variables["NYMGATE_DATABASE_URL"] = f"postgresql://postgres@127.0.0.1:{pooler.port}/postgres"
+    admin, keys = run.key("admin", "--admin"), [run.key(f"caller{number}") for number in range(20)]
     proxies = [run.proxy(), run.proxy()]
     talks = [
         run.converse(proxies[:: 1 if n % 2 else -1], keys[n % 20], f"chat{n // 20}", f"caller{n % 20}")
         for n in range(200)
     ]
     with run.talking(talks):
-        for victim in (proxies[0], database):
-            run.wait_for(run.tally["turns right"] + 600)
+        run.wait_for(400)
+        print(f"started: {dict(run.tally)}", flush=True)
+        for number, letter in enumerate("ABCDEFGH"):
+            run.reload(proxies[number % 2], admin, f"PROJECT_{letter}", by_signal=number < 4)
+            run.wait_for(run.tally["turns right"] + 50)
+        print(f"reloaded: {dict(run.tally)}", flush=True)
+        for victim in (proxies[0], pooler, database):
             victim.crash(_SECONDS_DOWN)
-        run.wait_for(run.tally["turns right"] + 600)
+            run.wait_for(run.tally["turns right"] + 500)
 
 
 def crashes(run: Run) -> None:
