@@ -98,7 +98,7 @@ gender_notes: true
 # Whether `<nomask>Leeds</nomask>` in a user's message sends that occurrence as it is.
 nomask_tags: true
 
-## The vault (see docs/deployment.md)
+## The vault (see docs/vault.md)
 
 # Holds the encrypted vault. The default is nymgate/data in your user data folder.
 # data_dir: /var/lib/nymgate
@@ -109,7 +109,7 @@ nomask_tags: true
 # vault_key: a long random passphrase
 # Keep the vault on PostgreSQL instead, for replicas to share. It needs the postgres extra.
 # database_url: postgresql://nymgate:password@db.corp.example/nymgate
-# A conversation is deleted after this many days without a new turn. 0 keeps it for good.
+# The server deletes a conversation after this many days without a new turn. 0 keeps it for good.
 retention_days: 30
 
 ## Detection (see docs/detection.md)

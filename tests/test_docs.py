@@ -26,7 +26,7 @@ def default_of(name):
     if name == "instruction":
         return "see the sample"
     if name in ("data_dir", "vault_key_file"):
-        return "[by system](deployment.md#the-vault)"
+        return "[by system](vault.md#where-it-is)"
     default = Settings.model_fields[name].default
     if default in (None, [], {}):
         return "unset"
