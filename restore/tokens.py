@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
+from nymgate.caches import remembered
 from nymgate.escapes import unescape
 from nymgate.language.spelling import fold
 
@@ -39,7 +39,7 @@ def is_initial(text: str, token: re.Match[str]) -> bool:
     return text.startswith(".", token.end()) and len(letter := unescape(token[0])) == 1 and letter.isalpha()
 
 
-@lru_cache(maxsize=4096)
+@remembered(4096)
 def key_of(text: str) -> str:
     """A key that is equal for all formattings of one value.
 

@@ -1,9 +1,9 @@
 """Declines Russian adjectives and the names of places."""
 
 import re
-from functools import lru_cache
 from typing import Literal
 
+from nymgate.caches import remembered
 from nymgate.language.declension import Forms
 from nymgate.language.lexicon import CASES, case_forms, entries
 from nymgate.language.names import keep_spelling
@@ -53,7 +53,7 @@ def _known_forms(word: str) -> Forms | None:
     return None if forms and is_a_place and forms[0] != word else forms
 
 
-@lru_cache(maxsize=2048)
+@remembered(2048)
 def declined(name: str) -> Forms:
     """A name in the six cases: its first noun changes, and the adjectives before that. Others stay as they are."""
     forms, position = [""] * len(CASES), 0

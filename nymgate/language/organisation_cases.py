@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
+from nymgate.caches import remembered
 from nymgate.language.declension import Forms
 from nymgate.language.lexicon import CASE_GRAMMEMES, CASES, morphology
 from nymgate.language.names import keep_spelling
@@ -36,7 +36,7 @@ class _Reading(NamedTuple):
     forms: Forms
 
 
-@lru_cache(maxsize=2048)
+@remembered(2048)
 def organisation_cases(name: str) -> Forms | None:
     """The name in the six cases, whichever it is written in. None if they can't be worked out.
 

@@ -5,9 +5,9 @@ A cost is a rough negative logarithm of how likely a reading is: 0 is the dictio
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
+from nymgate.caches import remembered
 from nymgate.language.declension import Forms, Lemma, Role, lemmas
 from nymgate.language.lexicon import GENDERS, Entry, Gender, entries, familiar_names, name_variants
 from nymgate.language.spelling import fold
@@ -131,7 +131,7 @@ def _agreeing(choices: Iterable[Sequence[WordReading]]) -> list[tuple[float, int
     return beam
 
 
-@lru_cache(maxsize=4096)
+@remembered(4096)
 def _word_readings(written: str) -> dict[tuple[Role, Gender], list[WordReading]]:
     if "-" in written:
         return _hyphenated(written.split("-"))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from nymgate.app.masking.standins.pools import (
 )
 from nymgate.app.masking.standins.romanised import GenderedForms, gendered_forms, in_cyrillic
 from nymgate.app.masking.standins.table import NAME, Pairs, Target
+from nymgate.caches import remembered
 from nymgate.language.declension import Forms, Role, paradigms
 from nymgate.language.lexicon import CASES, Gender, name_variants
 from nymgate.language.names import keep_spelling
@@ -138,7 +138,7 @@ def _family(lemma: str, role: Role, gender: Gender | None) -> tuple[str, str, li
     return lemma, lemma, []
 
 
-@lru_cache(maxsize=4096)
+@remembered(4096)
 def _all_forms(lemma: str, role: Role, gender: Gender, own: Forms = ()) -> Forms:
     """Six cases for a first name; for others, the man's six and then the woman's."""
     if role == "given":

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from random import Random
 from typing import Any, NamedTuple
 
 import yaml
 
+from nymgate.caches import remembered
 from nymgate.language.declension import Forms
 from nymgate.language.lexicon import is_word
 from nymgate.language.spelling import fold
@@ -99,4 +100,4 @@ def declining_like(rng: Random, candidates: Sequence[Forms], real: Forms) -> For
     return rng.choice([forms for forms in candidates if _pattern(forms) == wanted] or candidates)
 
 
-_pattern = lru_cache(maxsize=4096)(pattern)
+_pattern = remembered(4096)(pattern)
