@@ -13,9 +13,8 @@ _WRAPPED_LINE = rf"""{_SIGN}{{60,76}}+\r?\n[ ]{{0,12}}+(?={_SIGN}{{60}}|{_SIGN}+
 BASE64 = f"(?:{_WRAPPED_LINE})*+{_SIGN}++"
 """A pattern for Base64 without its padding, on one line or wrapped."""
 
-# What any of the encodings has: an equals sign, or capitals inside a word.
-_ANY = re.compile(r"[=A-Z](?:(?<==)|(?<=[a-z\d].))")
-_LONG_WORD = re.compile(r"(?<![A-Za-z0-9+/_-])[A-Za-z0-9+/_-]{12,}+")
+_IN_A_WORD = bytes(b"x"[0] if re.match(rb"[\w+/-]", bytes([code])) else b" "[0] for code in range(256))
+_SHORTEST = 12  # signs of Base64
 _BASE64 = re.compile(rf"{BASE64}(?![_-])|[\w-]++", re.ASCII)
 _WORDS = re.compile(r"(?:[A-Za-z][a-z]{2,}+[_/-]?)++")  # an identifier or a path
 _MIXED = re.compile(r"[a-z\d][A-Z]")
@@ -29,8 +28,9 @@ _NOT_TEXT = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 _MIME_WORD = re.compile(r"=\?(?P<charset>[\w-]{3,20})\?(?P<form>[BbQq])\?(?P<data>[!->@-~]*+)\?=(?:\s++(?==\?))?")
 _QUOTED_UTF8 = re.compile(
-    r"=[C-E][0-9A-F](?:=\r?\n)?=[89AB][0-9A-F]|[Qq]uoted-[Pp]rintable|=(?<=[^\n]{74}[^=\n]=)\r?\n"
+    r"=[C-E][0-9A-F](?:=\r?\n)?=[89AB][0-9A-F]|=\r?\n(?:(?<=[^\n]{74}[^=\n]=\n)|(?<=[^\n]{74}[^=\n]=\r\n))"
 )
+_DECLARED = re.compile("[Qq]uoted-[Pp]rintable")
 _QUOTED_RUN = re.compile(r"(?:=[89A-F][0-9A-F]|=(?:3D|20|09|0A|0D|2E|2C|40)(?!\d{3})|=(?<!==)\r?\n)++")
 _QUOTED_BYTE = re.compile(r"=[0-9A-Fa-f]{2}|[^=\r\n]")
 _CHARSET = re.compile(r"(?i)charset=(?:3D)?\"?([\w-]{3,20})")
@@ -72,7 +72,7 @@ class Decoded:
         self.blocks: list[_Block] = []
         self._starts: list[int] = []  # of the blocks, in the decoded text
         pieces, position, length = [], 0, 0
-        found = [*_base64(source), *_mime_words(source), *_quoted(source)] if _ANY.search(source) else []
+        found = [*_base64(source), *_mime_words(source), *_quoted(source)]
         for block in sorted(found, key=lambda it: it.start):
             if block.start >= position:
                 pieces += [source[position : block.start], block.text]
@@ -136,10 +136,14 @@ def _mime_words(source: str) -> Iterator[_Block]:
 
 
 def _base64(source: str) -> Iterator[_Block]:
-    position = 0
-    while word := _LONG_WORD.search(source, position):
-        start, position = word.span()
-        if _WORDS.fullmatch(word[0]) or not _MIXED.search(word[0]) or not (run := _BASE64.match(source, start)):
+    # With one letter for every sign, a plain search finds the long words ten times sooner than a pattern.
+    outline, position = source.encode("ascii", "replace").translate(_IN_A_WORD) + b" ", 0
+    while (start := outline.find(b"x" * _SHORTEST, position)) >= 0:
+        position = outline.index(b" ", start)
+        word = source[start:position]
+        if word.islower() or _WORDS.fullmatch(word) or not _MIXED.search(word):
+            continue
+        if outline[start - 1] != b" "[0] or not (run := _BASE64.match(source, start)):
             continue
         position = max(position, run.end())
         if source.startswith(".ey", position) or _SECRET_BEFORE.search(source, max(0, start - 20), start):
@@ -155,7 +159,7 @@ def _base64(source: str) -> Iterator[_Block]:
 
 def _quoted(source: str) -> Iterator[_Block]:
     """`id=41` is no escape, so the text must first show that it is quoted-printable."""
-    if "=" not in source or not _QUOTED_UTF8.search(source):
+    if "=" not in source or not (_QUOTED_UTF8.search(source) or ("uoted-" in source and _DECLARED.search(source))):
         return
     charsets = [*dict.fromkeys(["utf-8", *map(str.lower, _CHARSET.findall(source))])][:4]
     for run in _QUOTED_RUN.finditer(source):

@@ -124,9 +124,11 @@ class Pipeline:
         """One detector's spans for each text. A detector that has `find_many` gets the texts together."""
         detector = self._detectors[name]
         try:
-            if beside_russian and isinstance(detector, Rules):
-                detector = Rules(beside_russian=True)
-            each = detector.find_many(texts) if hasattr(detector, "find_many") else map(detector.find, texts)
+            if isinstance(detector, Rules):
+                with_dates = self.policy.action("DATE") != "keep"
+                each = [detector.find(it, with_dates=with_dates, beside_russian=beside_russian) for it in texts]
+            else:
+                each = detector.find_many(texts) if hasattr(detector, "find_many") else [*map(detector.find, texts)]
             found = [list(spans) for spans in each]
             sound = all(
                 0 <= span.start < span.end <= len(text) and KIND_NAME.fullmatch(span.kind)

@@ -6,10 +6,13 @@ times.
 """
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
+
+from nymgate import pacing
 
 Cell = tuple[int, int]
 """Where a cell's value starts and ends, without its quotes and padding."""
@@ -31,7 +34,6 @@ _CELLS = {
 }
 _LONGEST_ROW = 4000
 _RULER = re.compile(r"[ +|:│├┼┤╞╪╡]*+[-=─═]{2}[-=─═ +|:│├┼┤╞╪╡\r]*+")
-_LINE = re.compile(r"(?m)^.*")
 # A delimiter, a gutter or a ruler. It starts with one class, which is quicker to search for.
 _DIVIDER = re.compile(r"[|│\t;, =─═-](?:(?<![ =─═-])|(?<=\S ) |(?<! )[-=─═])")
 # An agent reads a file with its lines numbered. With no other delimiter after it, the number is a column of a TSV file.
@@ -58,12 +60,16 @@ def find_tables(text: str) -> list[Table]:
     if "\n" not in text:
         return tables
     lines = _lines(text)
-    if _LINE_NUMBER.search(text):
+    if ("\t" in text or "→" in text) and _LINE_NUMBER.search(text):
         lines = [(number.end() if (number := _LINE_NUMBER.match(text, *it)) else it[0], it[1]) for it in lines]
-    may_be_rows = [_DIVIDER.search(text, *line) for line in lines]
+    marks = [mark for mark in _MARKS if mark in text]
+    written = [text[start:end] for start, end in lines]
+    openers = {index for mark in marks for index, line in enumerate(written) if mark in line}
+    openers.update(index for index, line in enumerate(written) if "  " in line.strip())
     after = 0
-    for index, pair in enumerate(pairwise(may_be_rows)):
-        if index >= after and all(pair) and (found := _delimited(text, lines, index) or _aligned(text, lines, index)):
+    for index in sorted(openers - {len(lines) - 1}):
+        may_be_rows = index >= after and _DIVIDER.search(text, *lines[index + 1])
+        if may_be_rows and (found := _delimited(text, lines, index) or _aligned(text, lines, index)):
             table, after = found
             tables.append(table)
     return tables
@@ -71,24 +77,20 @@ def find_tables(text: str) -> list[Table]:
 
 def _lines(text: str) -> list[Cell]:
     """A line break inside a quoted cell does not end its line."""
-    if not _QUOTED_BREAK.search(text):
-        return [line.span() for line in _LINE.finditer(text)]
-    lines: list[Cell] = []
-    start = 0
-    while start < len(text):
-        end = _line_end(text, start)
-        is_open = text.count('"', start, end) % 2 and _OPEN_QUOTE.fullmatch(text, start, end)
+    starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
+    lines = [(start, after - 1) for start, after in pairwise(starts)]
+    joined: list[Cell] = []
+    done = 0
+    for opening in _QUOTED_BREAK.finditer(text):
+        index = bisect_right(starts, opening.start()) - 1
+        start, end = lines[index]
+        is_open = index >= done and text.count('"', start, end) % 2 and _OPEN_QUOTE.fullmatch(text, start, end)
         closing = text.find('"', end, end + 500) if is_open else -1
         if closing > 0 and text[closing + 1 : closing + 2] in ",;\t\r\n":
-            end = _line_end(text, closing)
-        lines.append((start, end))
-        start = end + 1
-    return lines
-
-
-def _line_end(text: str, position: int) -> int:
-    end = text.find("\n", position)
-    return len(text) if end < 0 else end
+            last = bisect_right(starts, closing) - 1
+            joined += [*lines[done:index], (start, lines[last][1])]
+            done = last + 1
+    return joined + lines[done:]
 
 
 def _delimited(text: str, lines: list[Cell], first: int) -> tuple[Table, int] | None:
@@ -107,6 +109,7 @@ def _delimited(text: str, lines: list[Cell], first: int) -> tuple[Table, int] | 
     if sum(low < high for low, high in rows[0]) < 2 or _RULER.fullmatch(line):
         return None
     for index in range(first + 1, len(lines)):
+        pacing.checkpoint()
         if _RULER.fullmatch(text, *lines[index]):
             has_header |= len(rows) == 1
         elif len(row := _split(text, mark, *lines[index])) > 1 and abs(len(row) - len(rows[0])) <= slack:

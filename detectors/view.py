@@ -16,7 +16,9 @@ _UNICODE_ESCAPE = r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|\
 _WEB_ESCAPE = (
     r"%[cCdD][0-9a-fA-F]%[89abAB][0-9a-fA-F]|%(?:2[0BbCc]|40)|&(?:#[0-9]{2,5}|#x[0-9a-fA-F]{2,4}|nbsp|quot|[lr]aquo);"
 )
-_APOSTROPHE = r"[\\'](?<=[A-Za-z].)'(?=[A-Za-z])"  # O'Neil in the strings of code, SQL and YAML
+_APOSTROPHE = (
+    r"\\(?<=[A-Za-z].)'(?=[A-Za-z])|'(?<=[A-Za-z].)'(?=[A-Za-z])"  # O'Neil in the strings of code, SQL and YAML
+)
 _JSON_ESCAPE = re.compile(rf'{_UNICODE_ESCAPE}|\\["\\/bfnrt]')
 # Outside JSON, `\n` before a small letter is more likely a Windows path than a line break.
 _ANY_ESCAPE = re.compile(rf'{_UNICODE_ESCAPE}|\\"|\\[nrt](?![a-z])|{_WEB_ESCAPE}|{_APOSTROPHE}')
@@ -83,13 +85,16 @@ class View:
         self._unescaped = len(self._rewrites)
         self._decoded = Decoded(self.text)
         self.text = self._decoded.text
-        if "[" in self.text:
+        if "[" in self.text and any(sign in self.text for sign in "\x1b\\^"):
             self._rewrite(_TERMINAL_COLOUR, lambda _: "")
         if not self.text.isascii() and _ANY_ODD.search(self.text):
             self._rewrite(_ODD_CHARACTER, _plain)
 
     def to_source(self, span: Span) -> Iterator[Span]:
         """Where a span of the view lies in the source. In JSON it is cut to the strings and numbers that it touches."""
+        if not (self._rewrites or self._decoded.blocks or self.is_json):
+            yield span
+            return
         start, end = span.start, span.end
         steps: list[_Rewrite | Decoded] = [*self._rewrites]
         steps.insert(self._unescaped, self._decoded)

@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from nymgate.caches import remembered
 from nymgate.detectors.rules.document import simplify
 from nymgate.detectors.rules.labels import find_labels
 from nymgate.detectors.words import split_words
@@ -44,6 +45,11 @@ def subject_of(title: str) -> Subject:
     """What the cells under this title are, or "" if the title does not tell."""
     if len(title) > _LONGEST:
         return ""
+    return _subject_of(title)
+
+
+@remembered(2048)
+def _subject_of(title: str) -> Subject:
     title = simplify(title)
     labels = list(find_labels(title))
     if any(label.topic == "PERSON" and label.end - label.start == len(title) for label in labels):

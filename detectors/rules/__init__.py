@@ -1,10 +1,8 @@
 """The rule-based detector, which finds every value that has a shape, a checksum or a label.
 
-A `Document` finds the labels and the digits once. Each module then runs its patterns only near a cheap anchor, and
-every repetition in them is bounded or possessive, so time is linear in the text.
+A `Document` finds the labels and the triggers once. A pattern runs only if the text has its trigger, and then only
+near a cheap anchor. Every repetition is bounded or possessive, so time is linear in the text.
 """
-
-from collections.abc import Iterator
 
 from nymgate.detectors.rules import (
     accounts,
@@ -40,22 +38,23 @@ _FINDERS = (
     addresses.find,
 )
 # These ask whether the finders above saw personal data nearby.
-_LATER_FINDERS = (organisations.find, people.find, after_names.find, dates.find)
+_LATER_FINDERS = (organisations.find, people.find, after_names.find)
 
 
 class Rules:
-    """Finds personal data by rule. It keeps no state, so threads can share it.
+    """Finds personal data by rule. It keeps no state, so threads can share it."""
 
-    `beside_russian` says that each text is a section of a longer one that has Russian in it.
-    """
+    def find(self, text: str, *, with_dates: bool = True, beside_russian: bool = False) -> list[Span]:
+        """Every span in `text`, the most certain first. Spans may overlap.
 
-    def __init__(self, beside_russian: bool = False) -> None:
-        self._beside_russian = beside_russian
-
-    def find(self, text: str) -> Iterator[Span]:
-        """Every span in `text`, the most certain first. Spans may overlap."""
-        doc = Document(text, self._beside_russian)
+        Ordinary dates are left out unless `with_dates`. `beside_russian` says that the text is a section of a longer
+        one that has Russian in it.
+        """
+        doc = Document(text, beside_russian)
+        if doc.is_plain:
+            return []
         spans = [span for find in _FINDERS for span in find(doc)]
         doc.personal_data = sorted(span.start for span in spans if span.kind not in STRICT_KINDS)
         spans += (span for find in _LATER_FINDERS for span in find(doc))
-        return iter(dict.fromkeys(sorted(spans, key=lambda span: span.kind == "ID")))  # Any other kind says more.
+        spans += dates.find(doc) if with_dates else ()
+        return list(dict.fromkeys(sorted(spans, key=lambda span: span.kind == "ID")))  # Any other kind says more.

@@ -150,13 +150,14 @@ _SHAPES = (
         r"\b(?P<name>[A-Z][A-Za-z'-]{1,25},? [A-Z][a-z'-]{1,25}) \((?P<value>[a-z][\w.]{3,30})\)",
         _repeats_the_name,
         reach=(55, 0),
+        needs=r"[a-z'-] \([a-z][\w.]+\)",
     ),
     Shape("handle", "USERNAME", "@", _HANDLE, _is_handle, reach=(0, 100)),
     *(Shape(name, "USERNAME", anchor, pattern, _names_someone, (70, 70)) for name, anchor, pattern in _PLACES),
 )
 
 
-def find(doc: Document) -> Iterator[Span]:
+def find(doc: Document) -> list[Span]:
     """Each user name that needs no label."""
     return find_shapes(doc, _SHAPES)
 

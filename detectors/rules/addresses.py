@@ -20,7 +20,7 @@ _POSTAL_CODE = re.compile(
 
 def find(doc: Document) -> Iterator[Span]:
     """Each address with a shape of its own."""
-    if doc.near_digits:
+    if doc.has_digits:
         cyrillic = (*addresses_ru.SHAPES, addresses_world.UKRAINIAN) if doc.has_russian else ()
         latin = addresses_uk.SHAPES + addresses_world.SHAPES if doc.has_latin else ()
         yield from find_shapes(doc, latin + cyrillic)

@@ -26,6 +26,7 @@ _STREETS = """Road|Street|Lane|Avenue|Crescent|Terrace|Gardens|Close|Mews|Grove|
 # These end other names too: High Court, Google Drive, Jurassic Park.
 _PLACES = """Drive|Way|Place|Court|Row|Square|Hill|Park|Walk|Rise|View|Green|Parade|Vale|Croft|Wharf|Quay|Yard|Gate|End
     |Chase|Fields?|Meadows?|Mount|Bank|Fold|Approach|Circus|Ridge|Dr|Pl|Sq|Ct"""
+_ANY_STREET = "".join(f"{_STREETS}|{_PLACES}".split())
 _WORD = r"""(?!(?:Tel|Phone|Email|Mobile|Dear|DOB|NHS|Date|Mrs?|Ms|I)\b)
     (?:St\.|[A-Z][A-Za-z'’]{1,20}+)(?:-[A-Za-z]{1,15}+){0,4}+(?![\d:@])"""
 _PLACE = rf"{_WORD}(?:[ ](?:(?:upon|on|under|le|de|of|the|y|yr)[ ])?{_WORD}){{0,3}}"
@@ -63,6 +64,7 @@ SHAPES = (
         _ADDRESS,
         _is_address,
         reach=(140, 90),
+        needs=rf"(?:[0-9][A-Z]{{2}}| (?:{_ANY_STREET}|{_ANY_STREET.upper()}))\b",
     ),
     Shape(
         "UK address in lower case",
@@ -71,6 +73,7 @@ SHAPES = (
         rf"""(?x)(?:\b(?:at|from|to|is|address)|'s|[:,])[ ](?P<value>(?:flat[ ]\w{{1,3}},?[ ])?\d{{1,3}}[a-d]?[ ]
         (?:(?!(?:{_NOT_A_STREET})s?\b)[a-z']{{3,20}}+[ ]){{1,2}}(?:{_LOWER_STREETS}))\b(?![ ](?:to|by|of)\b|-)""",
         reach=(25, 30),
+        needs=rf" (?:{_LOWER_STREETS})\b",
     ),
     Shape("postcode", "ADDRESS", r"[0-9][A-Za-z]{2}\b", _LONE_POSTCODE, _is_postcode, reach=(6, 2)),
 )

@@ -94,13 +94,15 @@ def _is_american(doc: Document, match: re.Match[str]) -> bool:
     )
 
 
-def _shape(anchor: str, pattern: str) -> Shape:
-    return Shape("street address", "ADDRESS", anchor, pattern, _is_sure, reach=(70, 130))
+def _shape(anchor: str, pattern: str, needs: str = "") -> Shape:
+    return Shape("street address", "ADDRESS", anchor, pattern, _is_sure, reach=(70, 130), needs=needs)
 
 
 SHAPES = (
     _shape(
-        r"[0-9](?:(?<=(?:ase|sse|tr\.|[Ss]tr|[Ww]eg|lee|amm|fer|see|atz|ing) .)|(?<=tr\..)|\d{3} [A-Z][a-z])", _GERMAN
+        r"[0-9](?:(?<=(?:ase|sse|tr\.|[Ss]tr|[Ww]eg|lee|amm|fer|see|atz|ing) .)|(?<=tr\..)|\d{3} [A-Z][a-z])",
+        _GERMAN,
+        r"(?:ase|sse|tr\.|[Ss]tr|[Ww]eg|lee|amm|fer|see|atz|ing) [0-9]|tr\.[0-9]|[0-9]{4} [A-Z][a-z]",
     ),
     _shape(r"[0-9](?:[a-zA-Z]| ?bis| ?ter)?,? (?i:rue|av|bou|bd|all|imp|che|qua|fau|pla|rou|cou|squ)", _FRENCH),
     _shape(
@@ -121,6 +123,7 @@ SHAPES = (
         _AMERICAN,
         _is_american,
         reach=(110, 80),
+        needs=rf" [0-9]{{5}}(?:\D|$)|Box [0-9]| (?:{_US_TYPE})\b",
     ),
 )
 UKRAINIAN = Shape(

@@ -1,7 +1,6 @@
 """Finds the birth date or document number that follows a name with no label of its own."""
 
 import re
-from collections.abc import Iterator
 from datetime import date
 
 from nymgate.detectors.rules.dates import EARLIEST_BIRTH, FULL_DATE
@@ -63,6 +62,7 @@ _SHAPES = (
         FULL_DATE,
         _is_birth,
         (18, 12),
+        needs=r"[0-9][./-][0-9]{1,2}[./-]|[ -][12][09][0-9]{2}",
     ),
     Shape(
         "after a name",
@@ -74,6 +74,6 @@ _SHAPES = (
 )
 
 
-def find(doc: Document) -> Iterator[Span]:
+def find(doc: Document) -> list[Span]:
     """Each birth date and document number that follows a name in a list or an aside."""
-    return find_shapes(doc, _SHAPES if doc.near_digits else ())
+    return find_shapes(doc, _SHAPES if doc.has_digits else ())

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from nymgate.detectors.rules.document import Document
 from nymgate.detectors.rules.languages import language_at
 from nymgate.detectors.rules.shapes import Check, Shape, find_shapes, near
+from nymgate.detectors.rules.triggers import trigger
 from nymgate.detectors.words import look_up
 from nymgate.identifiers import IDENTIFIERS, Layout
 from nymgate.identifiers.checksums import is_iban
@@ -98,26 +99,27 @@ def _shape(kind: str, layout: Layout) -> Shape:
     def accepts(doc: Document, match: re.Match[str]) -> bool:
         return all(check(doc, match) for check in checks)
 
-    return Shape(layout.name, kind, layout.anchor, layout.pattern, accepts, layout.reach)
+    return Shape(layout.name, kind, layout.anchor, layout.pattern, accepts, layout.reach, layout.needs)
 
 
 _SHAPES = sorted(  # so that neighbours share the search for an anchor
     (_shape(row.kind, layout) for row in IDENTIFIERS for layout in row.layouts), key=lambda it: it.anchor != SIX_DIGITS
 )
 _IBAN_START = re.compile(r"[0-9](?<=\b[A-Za-z]{2}\d)\d(?=(?:[\s.-]{0,2}[A-Za-z0-9]){11})")
+_HAS_IBAN = trigger(r"\b[A-Za-z]{2}\d\d")
 _IBAN_GROUP = re.compile(r"[\s.-]{0,2}([A-Za-z0-9]{1,34}+)")
 
 
 def find(doc: Document) -> Iterator[Span]:
     """Each identifier with a shape of its own."""
-    if doc.near_digits:
+    if doc.has_digits:
         yield from _find_ibans(doc)
         yield from find_shapes(doc, _SHAPES)
 
 
 def _find_ibans(doc: Document) -> Iterator[Span]:
     """Words after an IBAN look like more of its groups, so it ends where the checksum says."""
-    for opening in _IBAN_START.finditer(doc.text):
+    for opening in _IBAN_START.finditer(doc.text) if _HAS_IBAN in doc.triggers else ():
         start = end = opening.start() - 2
         compact = ""
         while len(compact) < 34 and (group := _IBAN_GROUP.match(doc.text, end)):

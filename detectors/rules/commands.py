@@ -1,7 +1,6 @@
 """Finds passwords among the arguments of shell commands and SQL statements."""
 
 import re
-from collections.abc import Iterator
 
 from nymgate.detectors.rules.document import Document
 from nymgate.detectors.rules.passwords import is_literal, is_random
@@ -76,6 +75,6 @@ _SHAPES = (
 )
 
 
-def find(doc: Document) -> Iterator[Span]:
+def find(doc: Document) -> list[Span]:
     """Each password that a command is given."""
     return find_shapes(doc, _SHAPES if doc.has_latin else ())

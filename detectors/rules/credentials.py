@@ -8,6 +8,7 @@ from nymgate.detectors.encodings import BASE64
 from nymgate.detectors.rules.document import Document
 from nymgate.detectors.rules.passwords import EXPRESSION, is_literal, is_random
 from nymgate.detectors.rules.shapes import Shape, find_shapes
+from nymgate.detectors.rules.triggers import trigger
 from nymgate.detectors.rules.values import NOBODY
 from nymgate.types import Span
 
@@ -21,6 +22,8 @@ _KEYS = (
     r"eyJ[\w-]{8,}+(?:\.[\w-]++){1,4}",  # JWT
     r"(?<=\d{8}:)AA[\w-]{25,}",  # Telegram
 )
+_ANY_KEY = "|".join(_KEYS)
+_HAS_PRIVATE_KEY = trigger("PRIVATE KEY")
 # A block that was pasted without its last line ends where the Base64 does.
 _PRIVATE_KEY = re.compile(
     r"""-----BEGIN[ A-Z0-9]{0,20}PRIVATE[ ]KEY(?:[ ]BLOCK)?-----
@@ -91,9 +94,10 @@ _SHAPES = (
         "key",
         "SECRET",
         _LONG_RUN,
-        rf"(?a)(?<![\w-])(?:\d{{8,10}}:)?(?:{'|'.join(_KEYS)})",
+        rf"(?a)(?<![\w-])(?:\d{{8,10}}:)?(?:{_ANY_KEY})",
         _is_key,
         reach=(12, 0),
+        needs=_ANY_KEY.replace("(?<=", "(?:").replace("}+", "}").replace("++", "+"),
     ),
     Shape(
         "URL password", "SECRET", "://", r"://[^\s:/@]{0,64}+:(?P<value>[^\s/]{1,128})@[\w\[]", _is_literal, (0, 200)
@@ -120,18 +124,27 @@ _SHAPES = (
         r"[!$#](?<=\w.)(?=[\w!$#])",
         r"(?<![^\s(])(?=\S{0,24}\d)(?=\S{0,24}[a-z]{2})[A-Za-z0-9]++[!$#][A-Za-z0-9!$#]++(?![^\s,.)])",
         _is_strong,
+        needs=r"[A-Za-z0-9][!$#][A-Za-z0-9!$#]",
     ),
     Shape(
         "bearer token", "SECRET", _BEARER, _BEARER, _is_token, reach=(0, 0), needs="earer |Basic |OAuth |_KEY|key=|sig="
     ),
     Shape("Basic credentials", "SECRET", "asic ", r"[Bb]asic (?P<value>[A-Za-z0-9+/]{4,}+={0,2})", _is_basic, (1, 200)),
     Shape("key like a UUID", "SECRET", "-[0-9a-fA-F]{4}-[0-9a-fA-F]{12}", _UUID, _is_called_a_key, reach=(20, 2)),
-    Shape("binary data", "SECRET", _LONG_RUN, rf"(?<![\w+/-])(?=\S{{60}}){BASE64}={{0,2}}", _is_binary, reach=(0, 20)),
+    Shape(
+        "binary data",
+        "SECRET",
+        _LONG_RUN,
+        rf"(?<![\w+/-])(?=\S{{60}}){BASE64}={{0,2}}",
+        _is_binary,
+        reach=(0, 20),
+        needs="[A-Za-z0-9+/]{60}",
+    ),
 )
 
 
 def find(doc: Document) -> Iterator[Span]:
     """Each secret that needs no label."""
-    for match in _PRIVATE_KEY.finditer(doc.text):
+    for match in _PRIVATE_KEY.finditer(doc.text) if _HAS_PRIVATE_KEY in doc.triggers else ():
         yield Span(*match.span(), "SECRET", "private key")
     yield from find_shapes(doc, _SHAPES)

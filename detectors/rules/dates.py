@@ -53,12 +53,13 @@ _ORDINARY = Shape(
     rf"""(?ix)(?<![\w./])(?=[\d«"jfmasondяфмаисонд]){_DATE}""",
     lambda doc, match: not re.fullmatch(r"\d\d?\.\d\.\d\d|\d+ may|may \d+", match[0]),
     reach=(15, 22),
+    needs="[0-9]",
 )
 
 
-def find(doc: Document) -> Iterator[Span]:
+def find(doc: Document) -> list[Span]:
     """Every date, as an ordinary one."""
-    return find_shapes(doc, [_ORDINARY] if doc.near_digits else [])
+    return find_shapes(doc, [_ORDINARY] if doc.has_digits else [])
 
 
 # These two take long to compile, and most texts never need them.

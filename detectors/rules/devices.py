@@ -49,11 +49,19 @@ _SHAPES = (
         _is_a_device,
         reach=(8, 12),
     ),
-    Shape("coordinates", "ADDRESS", r"[.,°](?:[0-9]{3}|(?<=°) ?[0-9])", _COORDINATES, _is_a_home, reach=(20, 60)),
+    Shape(
+        "coordinates",
+        "ADDRESS",
+        r"[.,°](?:[0-9]{3}|(?<=°) ?[0-9])",
+        _COORDINATES,
+        _is_a_home,
+        reach=(20, 60),
+        needs=r"\d[.,]\d{3,}[ NSEW,;+-]+\d{1,3}[.,]\d{3}|(?i:lat|latitude)\W+\d{1,3}[.,]\d{3}|°",
+    ),
 )
 
 
 def find(doc: Document) -> Iterator[Span]:
     """Each MAC address, and each pair of coordinates that is someone's."""
-    if doc.near_digits:
+    if doc.has_digits:
         yield from find_shapes(doc, _SHAPES)

@@ -8,14 +8,17 @@ from typing import NamedTuple
 from nymgate.detectors.rules.document import Document
 from nymgate.detectors.rules.languages import language_at
 from nymgate.detectors.rules.phones import find_phones, is_national_phone
+from nymgate.detectors.rules.triggers import trigger
 from nymgate.detectors.rules.values import UNIT
 from nymgate.identifiers import IDENTIFIERS, Digits
-from nymgate.language.numbers import find_spoken
+from nymgate.language.numbers import NUMBER_WORDS, find_spoken
 from nymgate.types import Span
 
 _LENGTHS = {length for row in IDENTIFIERS for form in row.digits for length in form.lengths}
 _SHORTEST = min(6, *_LENGTHS)  # a local phone number has six digits
 _RUN = re.compile(rf"[0-9](?:[ \n\r./_()~·—-]{{0,3}}+[0-9]){{{_SHORTEST - 1},}}+")
+_HAS_RUN = trigger(_RUN.pattern.replace("}+", "}"))
+_TWO_WORDS = trigger(r"(?i)(?:{0})[\s,-]{{1,3}}(?:{0})".format("|".join(NUMBER_WORDS)))
 _TAIL = re.compile(r"[ \r]*\n\s*\d\d?(?!\d)|[ ]+\d\d?(?=:\d)")  # the next line's number, or an hour
 _NOT_DIGIT = re.compile(r"[^0-9]")
 _GROUP = re.compile(r"[0-9]+")
@@ -60,7 +63,7 @@ _FEWEST_SPOKEN = {row.kind: row.fewest_spoken for row in IDENTIFIERS if row.digi
 
 def find(doc: Document) -> Iterator[Span]:
     """Identifiers and phones in digits."""
-    for run in doc.scan(_RUN, doc.near_digits):
+    for run in _RUN.finditer(doc.text) if _HAS_RUN in doc.triggers else ():
         if doc.text.startswith(("\t", "→"), run.end()) and (line := doc.text.rfind("\n", *run.span())) > 0:
             is_a_line_number = len(doc.text[line : run.end()].strip()) <= _SHORTEST
             run = (is_a_line_number and _RUN.match(doc.text, run.start(), line)) or run
@@ -75,6 +78,8 @@ def find(doc: Document) -> Iterator[Span]:
 
 def find_in_words(doc: Document) -> Iterator[Span]:
     """Dictated numbers. Nobody spells out seven digits for anything else, except to count."""
+    if _TWO_WORDS not in doc.triggers and all(label.topic != "pin" for label in doc.labels):
+        return  # Only a PIN is short enough to be one word.
     for start, end, digits in find_spoken(doc.text):
         topics = [label.topic for label in doc.labels_between(start - 55, start) if label.topic != "ref"]
         topic = topics[-1] if topics else ""

@@ -1,4 +1,4 @@
-"""Holds one text with its labels and digits, which are found once and shared by all the rules."""
+"""Holds one text with its labels and triggers, which are found once and shared by all the rules."""
 
 import re
 import unicodedata
@@ -6,13 +6,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 
 from nymgate.detectors.rules.labels import Label, find_labels
+from nymgate.detectors.rules.triggers import find_triggers, trigger
 from nymgate.detectors.scripts import UNSPACED
 from nymgate.language.spelling import CYRILLIC, is_cyrillic
 
 Window = tuple[int, int]
 
-_DIGITS = re.compile(r"[0-9](?:[^0-9]{0,40}+[0-9]++)*+")
-_LATIN = re.compile("[A-Za-z]{2}")
+_DIGIT, _LATIN = trigger("[0-9]"), trigger("[A-Za-z]{2}")
 _MISREAD = re.compile(r"[OОЗ](?<=\d.)(?=\d)")  # what a scanner makes of 0 and 3
 _ACCENTED = re.compile("[À-ÖØ-öø-žёЁіІїЇєЄґҐ–]")
 _PLAIN = dict(zip("ёЁіІїЇєЄґҐ–łŁßøØđĐı", "еЕиИиИеЕгГ-lLsoOdDi", strict=True))
@@ -37,11 +37,13 @@ class Document:
         self.original = text
         self.text = simplify(text)
         self.has_russian = beside_russian or is_cyrillic(self.text)
-        self.has_latin = bool(_LATIN.search(self.text))
+        self.triggers = find_triggers(self.text)
+        self.has_latin, self.has_digits = _LATIN in self.triggers, _DIGIT in self.triggers
         self.labels = list(find_labels(self.text))
+        self.is_plain = not self.labels and self.triggers <= {_LATIN}
+        """Whether no rule can match."""
         self._label_ends = [label.end for label in self.labels]
         self._anchors: dict[str, list[Window]] = {}
-        self.near_digits = self.around(_DIGITS, 24, 24)
         self.personal_data: list[int] = []  # where the values found so far start, in order
 
     def around(self, anchor: re.Pattern[str], before: int, after: int) -> list[Window]:

@@ -1,16 +1,18 @@
 """Finds the vocabulary's labels in a text, with one pass over its words."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
+from itertools import accumulate, groupby
+from operator import add
 from typing import NamedTuple
 
 from nymgate.detectors.rules.vocabulary import LABELS, NUMBER_WORD
 
-# A word also starts at the hump of a camelCase key. The group is its first three letters.
-_WORD = re.compile(
-    r"([A-ZА-Яa-zа-я][a-zа-я]{1,2})[a-zа-я]*+|([A-ZА-Я]{1,3}(?![a-zа-я]))(?:[A-ZА-Я](?![a-zа-я]))*+|([a-zа-я])"
-)
+_HUMP = re.compile(r"([A-ZА-Я])(?:(?<=[a-zа-я].)|(?<=[A-ZА-Я].)(?=[a-zа-я]))")  # A word also starts here.
+_PREFIX = re.compile(r"[A-ZА-Яa-zа-я][a-zа-я]{1,2}|[A-ZА-Я]{1,3}(?![a-zа-я])|[a-zа-я]")  # its first three letters
+_LONGEST_STEM = 6
 _WORD_END = r"(?-i:(?![^\W\d_])|(?<=[a-zа-я])(?=[A-ZА-Я])|(?=[A-Z][a-z])|(?<=[№#]))"
 _IN_A_HASH = re.compile(r"(?<=[0-9-])[a-f]{2,3}(?:\d+[a-f]|(?<=\d...)[\d-])")  # "acc" in 4acc-91f2
 
@@ -46,14 +48,49 @@ def _expand(entry: str) -> str:
     return spaced.replace("NO", NUMBER_WORD).replace("~", "(?-i:[а-я]{0,7}|[А-Я]{0,7})")
 
 
+def _stems() -> Iterator[str]:
+    """The plain letters with which each entry begins. A stem of one or two is a whole word, and ends with a space."""
+    for prefix, entries in _ENTRIES.items():
+        for entry, _ in entries:
+            letters = re.split(r"[^a-zа-я]|.[?*]", entry)[0]
+            yield f"{prefix} " if len(prefix) < 3 else max(prefix, letters[:_LONGEST_STEM], key=len)
+
+
+def _tree(stems: list[str], depth: int = 0) -> str:
+    """A pattern for sorted stems that tries no letter twice. A word may have a hump after its third letter."""
+    if len(stems[0]) == depth:
+        return ""
+    branches = [
+        ("(?![a-zа-я])" if letter == " " else letter) + _tree(list(alike), depth + 1)
+        for letter, alike in groupby(stems, lambda stem: stem[depth])
+    ]
+    return f"{' ?' * (depth > 2)}(?:{'|'.join(branches)})"
+
+
+@cache
+def _stem_pattern() -> re.Pattern[str]:
+    return re.compile(f"[^a-zа-я](?=[a-zа-я])(?={_tree(sorted(_stems()))})")
+
+
+def _candidates(text: str) -> list[int]:
+    """Where a word or a hump begins with a stem. Few do, so the search spares most words a step in Python."""
+    pieces = _HUMP.split(text)
+    spaced = " ".join(["", pieces[0], *map(add, pieces[1::2], pieces[2::2])])
+    starts = [it.start() for it in _stem_pattern().finditer(spaced.lower())]
+    if len(pieces) == 1:
+        return starts
+    gaps = list(accumulate((len(piece) + 2 for piece in pieces[2:-1:2]), initial=len(pieces[0]) + 1))
+    return [start - bisect_right(gaps, start) for start in starts]
+
+
 def find_labels(text: str) -> Iterator[Label]:
     """The longest label at each word, in order and without overlaps. `text` has е for ё."""
     taken = 0
-    for word in _WORD.finditer(text):
-        prefix = word[word.lastindex or 0].lower()
-        if prefix in _ENTRIES and (start := word.start()) >= taken and not _IN_A_HASH.match(text, start):
-            match = _pattern(prefix).match(text, start)
-            if match and match.lastindex:
-                ends = [end for _, end in match.regs[1:]]
-                taken = max(ends)
-                yield Label(start, taken, _ENTRIES[prefix][ends.index(taken)][1])
+    for start in _candidates(text):
+        if start < taken or not (word := _PREFIX.match(text, start)) or (prefix := word[0].lower()) not in _ENTRIES:
+            continue
+        match = _pattern(prefix).match(text, start)
+        if match and match.lastindex and not _IN_A_HASH.match(text, start):
+            ends = [end for _, end in match.regs[1:]]
+            taken = max(ends)
+            yield Label(start, taken, _ENTRIES[prefix][ends.index(taken)][1])

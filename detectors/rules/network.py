@@ -2,7 +2,6 @@
 
 import ipaddress
 import re
-from collections.abc import Iterator
 
 from nymgate.detectors.rules.document import Document
 from nymgate.detectors.rules.shapes import Shape, find_shapes
@@ -71,12 +70,12 @@ def _is_personal_ip(doc: Document, match: re.Match[str]) -> bool:
 
 
 _SHAPES = (
-    Shape("e-mail", "EMAIL", r"@[\w.-]*+", _EMAIL, _is_email, reach=(65, 1)),
+    Shape("e-mail", "EMAIL", r"@[\w.-]*+", _EMAIL, _is_email, reach=(65, 1), needs=r"@[\w-]+\."),
     Shape("e-mail in words", "EMAIL", _SPOKEN_AT, _SPOKEN_EMAIL, _is_spoken_email, reach=(70, 90)),
     Shape("IP address", "IP", _IP_ANCHOR, _IP, _is_personal_ip, reach=(6, 40)),
 )
 
 
-def find(doc: Document) -> Iterator[Span]:
+def find(doc: Document) -> list[Span]:
     """Each e-mail and IP address."""
     return find_shapes(doc, _SHAPES)

@@ -163,6 +163,7 @@ _SHAPES = (
         r"[А-Я](?<=[а-я].)[А-Я]\b",
         r"\b[А-Я][а-я]{3,25}[А-Я]{2}\b",  # how 1C and Windows domains name a user
         lambda doc, match: not doc.topics(match.start() - 4, match.start()).isdisjoint(("user", "USERNAME", "party")),
+        needs="[а-я][А-Я]{2}",
     ),
     Shape(
         "initials",
@@ -176,6 +177,6 @@ _SHAPES = (
 _LATIN_SHAPES = [shape for shape in _SHAPES if shape.name == "title"]
 
 
-def find(doc: Document) -> Iterator[Span]:
+def find(doc: Document) -> list[Span]:
     """Each name whose form shows it to be one, in case the tagger misses it."""
     return find_shapes(doc, _SHAPES if doc.has_russian else _LATIN_SHAPES)

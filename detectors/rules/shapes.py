@@ -2,25 +2,23 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from nymgate.detectors.rules.document import Document
+from nymgate.detectors.rules.triggers import trigger
 from nymgate.types import Span
 
 Check = Callable[[Document, re.Match[str]], object]
 
-_LONG_TEXT = 300  # from here on, looking for each word is quicker than one pattern for them all
 
-
-@dataclass(frozen=True)
+@dataclass
 class Shape:
     """A value that a pattern describes: each matched group whose name starts with `value`, or else the whole.
 
     Every match holds the `anchor`, a pattern that is cheap to search for, and lies within `reach` characters before
     and after it. The `pattern` runs only there, and is compiled when a text first has the anchor. An anchor
-    is cheapest when it starts with one literal or one class: `[0-9][0-9]{5}`, not `\\d{6}`. Plain words
-    between bars are cheaper still.
+    is cheapest when it starts with one literal or one class: `[0-9][0-9]{5}`, not `\\d{6}`.
     """
 
     name: str
@@ -30,7 +28,11 @@ class Shape:
     accepts: Check = lambda doc, match: True
     reach: tuple[int, int] = (30, 30)
     needs: str = ""
-    """For a costly anchor: plain words between bars, of which every match holds one."""
+    """A trigger that every text with a value has. By default it is the anchor, which must then be fit to be one."""
+    trigger: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.trigger = trigger(self.needs or self.anchor)
 
     @cached_property
     def _anchor(self) -> re.Pattern[str]:
@@ -39,12 +41,6 @@ class Shape:
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
         return re.compile(self.pattern)
-
-    @cached_property
-    def _words(self) -> list[str]:
-        """Plain words of which a text must hold one, if they are known."""
-        words = self.needs or self.anchor
-        return [] if re.search(r"[\\.^$*+?{(\[]", words.replace("\\.", "")) else words.replace("\\.", ".").split("|")
 
     def find(self, doc: Document) -> Iterator[Span]:
         """Each accepted value."""
@@ -57,16 +53,9 @@ class Shape:
                     yield Span(*match.span(group), self.kind, self.name)
 
 
-def find_shapes(doc: Document, shapes: Iterable[Shape]) -> Iterator[Span]:
-    """The values of each shape in turn. Most texts lack most anchors, so that case is kept cheap."""
-    text, anchor, is_present = doc.text, "", False
-    is_long = len(text) > _LONG_TEXT
-    for shape in shapes:
-        if shape.anchor != anchor:
-            is_absent = is_long and shape._words and not any(map(text.__contains__, shape._words))
-            anchor, is_present = shape.anchor, not is_absent and bool(shape._anchor.search(text))
-        if is_present:
-            yield from shape.find(doc)
+def find_shapes(doc: Document, shapes: Iterable[Shape]) -> list[Span]:
+    """The values of each shape in turn."""
+    return [span for shape in shapes if shape.trigger in doc.triggers for span in shape.find(doc)]
 
 
 def near(*topics: str, reach: int = 60) -> Check:

@@ -12,6 +12,7 @@ _SERIES_AND_NUMBER = Layout(
     r"[нНnN№](?<=\s.)[^\s\d]{0,5}[\s:]{0,2}\d",
     r"""(?ix)(?<![\w.-])(?P<value>\d\d[ .-]?(?:\d\d|[а-я]{2})?),?\s{1,2}(?:номер|ном\.|№|no?\.?)[\s:]{0,2}
     (?P<value2>\d(?:[\s.-]?\d){5,6})(?![\w/-])""",
+    needs=r"(?i)(?:номер|ном\.|№|no?\.?)[\s:]{0,2}\d(?:[\s.-]?\d){5}",
 )
 
 
@@ -165,12 +166,14 @@ ROWS = (
                 rf"[0-9](?<=\d{{3}}) ?(?i:{_PLATE_LETTER}){{2}}(?![^\W\d])",
                 rf"(?i)\b{_PLATE_LETTER} ?\d{{3}} ?{_PLATE_LETTER}{{2}}(?:[ /|]?\d{{2,3}}(?: ?rus)?|(?<=\d..))\b",
                 reach=(6, 12),
+                needs=rf"(?i){_PLATE_LETTER} ?\d{{3}} ?{_PLATE_LETTER}{{2}}",
             ),
             Layout(
                 "UK plate",
                 r"[0-9](?<=[A-Za-z]\d)\d ?[A-Za-z]{3}\b",
                 r"(?i)(?<![\w/+-])[a-hj-pr-y]{2}[0-25-7]\d ?[a-hj-pr-z]{3}(?![\w/+=-])",
                 reach=(3, 2),
+                needs=r"\b[A-Za-z]{2}\d\d ?[A-Za-z]{3}\b",
             ),
             Layout(
                 "older or foreign plate",
@@ -182,6 +185,7 @@ ROWS = (
                 | \d{4}[ -]?[B-DF-HJ-NP-TV-Z]{3} | [A-ZА-Я]{2}[ ]?\d{4}[ ]?[A-ZА-Я]{2}   # Spain, Ukraine
                 )(?![\w/+=-]|\.\d)""",
                 reach=(10, 6),
+                needs=r"[0-9][ -]?[A-ZА-Я]|[A-Z] [0-9]",
             ),
         ),
         aliases=("LICENSE_PLATE", "NUMBER_PLATE", "VEHICLE_REGISTRATION"),
@@ -194,7 +198,11 @@ ROWS = (
         labels="vin; chassis; вин; номер~ (?:кузова|шасси|двигателя)",
         layouts=(
             Layout(
-                "VIN", r"[0-9][0-9]{3}(?<=[A-Z\d]{12})", r"\b[A-HJ-NPR-Z0-9]{13}\d{4}\b", is_valid=_looks_like_a_vin
+                "VIN",
+                r"[0-9][0-9]{3}(?<=[A-Z\d]{12})",
+                r"\b[A-HJ-NPR-Z0-9]{13}\d{4}\b",
+                is_valid=_looks_like_a_vin,
+                needs=r"[A-Z\d]{13}\d{4}",
             ),
         ),
         stand_ins=(Recipe(r"[A-HJ-NPR-Z\d]{17}", is_valid=checksums.is_vin, digit_at=8),),

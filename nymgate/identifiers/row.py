@@ -53,6 +53,8 @@ class Layout:
     is_valid: Checksum | None = None
     label_within: int = 0
     """If it is not 0, the identifier's label must stand at most this far before the value, or just after it."""
+    needs: str = ""
+    """If the anchor has a lookaround: a pattern without one, which every text with a value has."""
 
 
 @dataclass(frozen=True)

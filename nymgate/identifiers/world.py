@@ -82,6 +82,7 @@ ROWS = (
             r"[0-9](?<=[A-Za-z]\d)\d ?[A-Za-z]\d\d",
             r"(?i)\b[a-z]{3} ?[a-z]{3} ?\d\d[a-ehlmprst][0-7]\d ?[a-z][\dlmnp-v]{3} ?[a-z]\b",
             reach=(10, 12),
+            needs=r"[A-Za-z] ?\d\d[A-Za-z]\d\d",
         ),
         Recipe(r"[A-Z]{6}\d\d[A-Z]\d\d[A-Z]\d{3}[A-Z]", is_valid=_is_codice_fiscale),
     ),
@@ -129,6 +130,7 @@ ROWS = (
             r"[0-9](?<=[A-Z]{2}\d)\d\b",
             rf"\b[1-9]{_MBI_LETTER}{_MBI_SIGN}\d-?{_MBI_LETTER}{_MBI_SIGN}\d-?{_MBI_LETTER}{{2}}\d\d\b",
             reach=(12, 2),
+            needs=r"\d-?[A-Z]{2}\d\d\b",
         ),
     ),
 )

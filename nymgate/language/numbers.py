@@ -24,7 +24,8 @@ _REPEATS = {"double": 2, "treble": 3, "triple": 3}
 _COUNTED_ZEROS = frozenset({"ноля", "нуля", "нолей", "нулей"})
 _SCALES = {"hundred": 100, "thousand": 1000, "тысяча": 1000, "тысячи": 1000, "тысяч": 1000}
 
-_WORD = rf"(?:{'|'.join([*_VALUES, *_REPEATS, *_SCALES])})\b"
+NUMBER_WORDS = (*_VALUES, *_REPEATS, *_SCALES)
+_WORD = rf"(?:{'|'.join(NUMBER_WORDS)})\b"
 # It opens with the gap before the word, and minds case: the search is several times faster so.
 _PHRASE = re.compile(rf"\W({_WORD}(?:(?:(?<=hundred) and)?[\s,-]{{1,3}}+{_WORD})*+)")
 
