@@ -1,7 +1,9 @@
 """Looks up which word lists hold a word or a pair of words, and how frequent a word is."""
 
+import re
 import unicodedata
 import zlib
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntFlag, auto
@@ -13,7 +15,9 @@ import regex
 from numpy.typing import NDArray
 
 _MARKS = regex.compile(r"(?<!и)\p{M}+")  # й is a letter of its own
+_PLAIN_RUSSIAN = re.compile("[А-я]+")
 _ENDING = regex.compile(r"(?<=\p{Cyrillic}{3})(?:[оеи]го|[ое]му|[аяыи]ми|[аеиоыя][мх]|[аеийоуыьюя]{1,2})$")
+_LONGEST_ENDING = 3
 _NAME_PART = regex.compile(r"[\p{L}\p{M}]+")
 
 
@@ -46,14 +50,15 @@ OTHER_LANGUAGES = ("de", "fr", "es", "it", "pl", "uk")
 
 def lexicon_key(word: str) -> str:
     """The word as the lexicon stores it: in lower case, without accents, and with е for ё."""
-    if word.isascii():
+    if word.isascii() or _PLAIN_RUSSIAN.fullmatch(word):
         return word.lower()
     return unicodedata.normalize("NFC", _MARKS.sub("", unicodedata.normalize("NFKD", word).lower()))
 
 
 def stem(folded: str) -> str:
     """The word without a Russian case ending, roughly."""
-    return folded if folded.isascii() else _ENDING.sub("", folded)
+    ending = None if folded.isascii() else _ENDING.search(folded, max(0, len(folded) - _LONGEST_ENDING))
+    return folded[: ending.start()] if ending else folded
 
 
 def pair(first: str, second: str) -> str:
@@ -97,9 +102,14 @@ class HashTable:
 
     def get(self, string: str) -> Any:
         """The string's entry as a number or a list, or None."""
-        key = np.uint32(digest(string))
-        index = self.keys.searchsorted(key)
-        return self.entries[index].tolist() if index < len(self.keys) and self.keys[index] == key else None
+        key, keys = digest(string), self.keys.data  # a memoryview gives plain integers, which compare faster
+        index = bisect_left(keys, key)
+        return self.entries[index].tolist() if index < len(keys) and keys[index] == key else None
+
+    def get_many(self, digests: NDArray[np.uint32]) -> NDArray[Any]:
+        """The entry for each `digest` of a string, or 0. The entries must be numbers."""
+        indices = np.minimum(self.keys.searchsorted(digests), len(self.keys) - 1)
+        return np.where(self.keys[indices] == digests, self.entries[indices], 0)
 
 
 class Entry(NamedTuple):

@@ -2,6 +2,7 @@
 
 import json
 import math
+import operator
 from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
@@ -21,6 +22,8 @@ LABELS = (
     "SECRET",
 )
 """The network's classes. One more output follows them: whether the word begins a value."""
+FOUND = 0.02
+"""A word is considered when all labels but NONE sum to this."""
 
 Sensitivity = Literal["low", "normal", "high"]
 
@@ -75,4 +78,4 @@ class Calibration(NamedTuple):
         path.write_text(json.dumps(self.weights._asdict(), indent=2) + "\n", encoding="utf-8")
 
     def probability(self, evidence: Evidence) -> float:
-        return 1 / (1 + math.exp(-sum(weight * value for weight, value in zip(self.weights, evidence, strict=True))))
+        return 1 / (1 + math.exp(-sum(map(operator.mul, self.weights, evidence))))

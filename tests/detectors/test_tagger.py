@@ -3,7 +3,6 @@ from importlib.resources import files
 from itertools import pairwise
 from pathlib import Path
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,15 +11,17 @@ from nymgate import Span
 from nymgate.detectors import registry
 from nymgate.detectors.tagger import Tagger
 from nymgate.detectors.tagger.lexicon import Entry, Lexicon, Listed, full_name, lexicon_key, pair
-from nymgate.detectors.tagger.model import WINDOW
+from nymgate.detectors.tagger.pieces import UNKNOWN_PIECE, Pieces
 from nymgate.detectors.tagger.scores import LABELS, THRESHOLDS, Calibration, Evidence, Thresholds
 from nymgate.detectors.tagger.spans import Guess, decode, find_candidates
 from nymgate.detectors.tagger.vetoes import is_meant_to_stay
-from nymgate.detectors.tagger.words import UNKNOWN_PIECE, WORD, split
+from nymgate.detectors.tagger.words import WINDOW, WORD, Reader
+from nymgate.pacing import Stopped, paced_by
 from nymgate.types import STRICT_KINDS, NymgateError
 from tests.marking import mark, remark
 
 PROMPTS = Path(__file__).parents[2] / "training" / "prompts"
+DATA = files("nymgate.detectors.tagger") / "data"
 LEXICON = Lexicon.of(
     {
         "isaac newton": Entry(listed=Listed.FAMOUS),
@@ -34,7 +35,7 @@ AS_IT_IS = Calibration(Evidence(log_odds=1, constant=0))
 
 
 def row(scores):
-    return np.array([1 - sum(scores.values()), *(scores.get(label, 0) for label in LABELS[1:]), 0], np.float32)
+    return [1 - sum(scores.values()), *(scores.get(label, 0) for label in LABELS[1:]), 0]
 
 
 def candidates(text, scores):
@@ -138,8 +139,26 @@ def test_threads_share_one_tagger(tagger):
         assert list(pool.map(tagger.find, texts)) == [tagger.find(text) for text in texts]
 
 
+def test_a_batch_gives_what_each_text_gives_alone(tagger):
+    texts = ["Dear Mr", "", "table", "Ask Mr Rudd " + "again " * 400 + "about Anna Orlova.", "Скучаю по Тане", " "] * 5
+    assert tagger.find_many(texts) == [tagger.find(text) for text in texts]
+    assert tagger.find_many([]) == []
+
+
+def test_a_long_text_can_be_stopped_midway(tagger):
+    left = [1, 2]
+
+    def pace():
+        if not left:
+            raise Stopped
+        left.pop()
+
+    with paced_by(pace), pytest.raises(Stopped):
+        tagger.find("and so on " * 2000)
+
+
 def test_the_settings_name_a_folder_as_text():
-    tagger = registry.load("tagger", {"folder": str(files("nymgate.detectors.tagger") / "data")})
+    tagger = registry.load("tagger", {"folder": str(DATA)})
     assert remark("Thank ‹Helen Churchill›.", tagger.find) == "Thank ‹Helen Churchill›."
 
 
@@ -250,8 +269,17 @@ def test_words(text, words):
 
 
 def test_the_likeliest_pieces_win():
-    pieces = {"a": (2, -3.0), "b": (3, -3.0), "ab": (4, -7.0), "ba": (5, -4.0)}
-    assert split("ab?ba", pieces) == (2, 3, UNKNOWN_PIECE, 5)
+    pieces = Pieces({"a": -3.0, "b": -3.0, "ab": -7.0, "ba": -4.0, "bbbbbb": -9.0})
+    assert pieces.split("ab?ba") == (2, 3, UNKNOWN_PIECE, 5)
+    assert pieces.split("abbbbbba") == (2, 6, 2)
+
+
+def test_each_text_of_a_batch_has_its_own_places_and_context():
+    words = Reader(DATA).read(["a;Isaac", "", " Newton\tb\nIsaac Newton"])
+    assert words.bounds == [0, 3, 3, 7]
+    assert (words.starts.tolist(), words.ends.tolist()) == ([0, 1, 2, 1, 8, 10, 16], [1, 2, 7, 7, 9, 15, 22])
+    gaps, columns, pairs = words.contexts.T.tolist()
+    assert (gaps, columns, pairs) == ([7, 0, 0, 7, 3, 4, 1], [0, 1, 1, 0, 1, 0, 0], [0, 0, 0, 0, 0, 0, 1])
 
 
 def test_a_saved_lexicon_knows_its_words_in_any_spelling(tmp_path):

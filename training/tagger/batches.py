@@ -9,8 +9,7 @@ import torch
 from numpy.typing import NDArray
 
 from nymgate.detectors.tagger.lexicon import Listed
-from nymgate.detectors.tagger.model import WINDOW
-from nymgate.detectors.tagger.words import PIECES, Reader
+from nymgate.detectors.tagger.words import PIECES, WINDOW, Reader
 from training.tagger.augment import Augmenter
 from training.tagger.inventor import Inventor
 from training.tagger.network import COLUMNS
@@ -39,11 +38,11 @@ def bits(codes: str) -> int:
 
 
 def encode(sample: Sample, reader: Reader) -> Words:
-    words = list(reader.read(text_of(sample)))
-    owners = np.cumsum([len(text) for text, _ in sample]).searchsorted([word.start for word in words], "right")
+    words = reader.read([text_of(sample)])
+    owners = np.cumsum([len(text) for text, _ in sample]).searchsorted(words.starts, "right")
     allowed = np.array([bits(codes) for _, codes in sample])[owners]
     begins = np.where(allowed & 1, _UNKNOWN, np.where(np.diff(owners, prepend=-1), _BEGINS, _CONTINUES))
-    return np.column_stack([np.array([word.row for word in words], np.int32), allowed, begins]).astype(np.int32)
+    return np.column_stack([words.rows(), allowed, begins]).astype(np.int32)
 
 
 def collate(samples: Sequence[Words]) -> Batch:

@@ -40,6 +40,6 @@ def calibrate(folder: Path, sampler: Sampler, seed: int) -> None:
 def _examples(sample: Sample, finder: CandidateFinder) -> Iterator[tuple[Evidence, bool]]:
     """Each candidate's evidence, and whether it touches a private value."""
     codes = [codes for text, codes in sample for _ in text]
-    for span, _, evidence in finder.find(samples.text_of(sample)):
+    for span, _, evidence in next(finder.find([samples.text_of(sample)])):
         if span and "X" not in (touched := set(codes[span.start : span.end])):
             yield evidence, not touched <= set(NOT_PRIVATE)

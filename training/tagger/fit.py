@@ -12,9 +12,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from nymgate.detectors.tagger.model import WINDOW
 from nymgate.detectors.tagger.scores import LABELS
-from nymgate.detectors.tagger.words import Reader
+from nymgate.detectors.tagger.words import WINDOW, Reader
 from training.tagger import samples
 from training.tagger.batches import ANY, Batch, Sampler, bits, by_length, collate, encode
 from training.tagger.inventor import Inventor

@@ -10,9 +10,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from nymgate.detectors.tagger.lexicon import Listed
-from nymgate.detectors.tagger.model import WINDOW
 from nymgate.detectors.tagger.scores import LABELS
-from nymgate.detectors.tagger.words import FEATURES, PIECES, VECTOR_BYTES
+from nymgate.detectors.tagger.words import FEATURES, PIECES, VECTOR_BYTES, WINDOW
 
 WIDTH, INNER, HEADS, DEPTH, REACH = 256, 768, 4, 4, 2
 COLUMNS = {name: column for column, name in enumerate(FEATURES, PIECES + VECTOR_BYTES)}

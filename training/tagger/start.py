@@ -18,7 +18,8 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 
 from nymgate.detectors.tagger.lexicon import OTHER_LANGUAGES, lexicon_key
-from nymgate.detectors.tagger.words import FEATURES, WORD_START, split
+from nymgate.detectors.tagger.pieces import UNKNOWN_PIECE, WORD_START, Pieces
+from nymgate.detectors.tagger.words import FEATURES
 from training.tagger.network import DEPTH, Network
 
 RELEASE = "6057911"
@@ -96,11 +97,10 @@ def _more_pieces(scores: dict[str, float], table: Array) -> tuple[dict[str, floa
 
 
 def _by_use(scores: dict[str, float]) -> list[str]:
-    pieces = list(scores)
-    table = {piece: (index, score) for index, (piece, score) in enumerate(scores.items())}
+    pieces, table = dict(enumerate(scores, UNKNOWN_PIECE + 1)), Pieces(scores)
     uses: Counter[str] = Counter()
     for language in OTHER_LANGUAGES:
         for rank, word in enumerate(filter(str.isalpha, wordfreq.top_n_list(language, 25_000))):
-            for index in split(WORD_START + lexicon_key(word), table):
-                uses[pieces[index]] += round(1000 / (rank + 100) ** 0.5)
+            for index in table.split(WORD_START + lexicon_key(word)):
+                uses[pieces.get(index, "")] += round(1000 / (rank + 100) ** 0.5)
     return [piece for piece, _ in uses.most_common()]
