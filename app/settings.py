@@ -167,8 +167,8 @@ class KeyPolicy(BaseModel, extra="forbid", frozen=True, coerce_numbers_to_str=Tr
     upstreams: list[str] | None = None
     may_allow: bool = False
     shadow: bool | None = None
-    user_rate: int | None = Field(None, gt=0)
-    user_concurrency: int | None = Field(None, gt=0)
+    user_rate: int | None = Field(default=None, gt=0)
+    user_concurrency: int | None = Field(default=None, gt=0)
 
     def permits(self, models: list[str | None], upstream: str) -> bool:
         """None stands for a model that the upstream chooses, which passes only where any model would."""
@@ -245,8 +245,8 @@ class Settings(BaseSettings):
     shadow: bool = False
     user_header: str | None = None
     require_user_header: bool = False
-    user_rate: int | None = Field(None, gt=0)
-    user_concurrency: int | None = Field(None, gt=0)
+    user_rate: int | None = Field(default=None, gt=0)
+    user_concurrency: int | None = Field(default=None, gt=0)
     front_end_keys: Names = []
     group_header: Annotated[str, AfterValidator(_header_name)] | None = None
     group_policies: dict[str, str] = {}

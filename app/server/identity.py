@@ -18,6 +18,7 @@ from nymgate.vault.callers import PREFIX, Key
 _PAGE_SECRETS = frozenset({tokens.HEADER.encode()})
 _OUR_SECRETS = _PAGE_SECRETS.union(name.encode() for name in CREDENTIAL_HEADERS)
 _OPERATOR_PATHS = (paths.ROOT, "/admin/", "/metrics")
+_MODEL_LISTS = ("/models", "/api/tags", "/api/ps", "/api/version")
 _SIGNED_IN = "(oidc)"  # `nymgate keys create` allows no such name
 
 
@@ -44,7 +45,7 @@ async def identify(service: Service, scope: Scope, visit: Visit) -> None:
 
 def lists_models(scope: Scope) -> bool:
     """Front ends ask for the models by themselves, and not always on behalf of a person."""
-    return scope["method"] == "GET" and scope["path"].endswith(("/models", "/api/tags", "/api/ps", "/api/version"))
+    return bool(scope["method"] == "GET" and scope["path"].endswith(_MODEL_LISTS))
 
 
 async def _gateway_key(service: Service, token: str, headers: Headers, path: str) -> Key | None:

@@ -82,6 +82,15 @@ def test_a_renewed_token_keeps_its_conversations_and_nobody_else_gets_them(eithe
     assert proxy.get("/ui/api/session", headers=bearer(issuer.token(sub="бен"))).json()["user"] == "бен"
 
 
+def test_a_leaver_is_forgotten_by_their_subject(either_store, issuer, proxy, upstream):
+    upstream.script, tokens = say("[EMAIL_1]"), [issuer.token(sub="анна"), issuer.token(sub="ben")]
+    for token in tokens:
+        proxy.chat(MAIL, "work", token)
+    forgotten = proxy.post("/admin/forget", json={"user": "анна"}, headers=bearer(new_key("ops", "--admin")))
+    assert forgotten.json()["conversations"] == 1
+    assert [content_of(proxy.chat("Again", "work", token)) for token in tokens] == ["[EMAIL_1]", MAIL]
+
+
 def test_wrong_tokens_are_refused_with_the_cause(issuer, proxy, upstream):
     head, _, signature = issuer.token().split(".")
     cases = [
