@@ -12,7 +12,8 @@ from nymgate.detectors.rules.vocabulary import LABELS, NUMBER_WORD
 
 _HUMP = re.compile(r"([A-ZА-Я])(?:(?<=[a-zа-я].)|(?<=[A-ZА-Я].)(?=[a-zа-я]))")  # A word also starts here.
 _PREFIX = re.compile(r"[A-ZА-Яa-zа-я][a-zа-я]{1,2}|[A-ZА-Я]{1,3}(?![a-zа-я])|[a-zа-я]")  # its first three letters
-_LONGEST_STEM = 6
+_LONGEST_STEM = 8
+_SIGNS = {" ": "[ _./-]{0,3}", ".": "(?![a-zа-я])"}
 _WORD_END = r"(?-i:(?![^\W\d_])|(?<=[a-zа-я])(?=[A-ZА-Я])|(?=[A-Z][a-z])|(?<=[№#]))"
 _IN_A_HASH = re.compile(r"(?<=[0-9-])[a-f]{2,3}(?:\d+[a-f]|(?<=\d...)[\d-])")  # "acc" in 4acc-91f2
 
@@ -48,12 +49,13 @@ def _expand(entry: str) -> str:
     return spaced.replace("NO", NUMBER_WORD).replace("~", "(?-i:[а-я]{0,7}|[А-Я]{0,7})")
 
 
-def _stems() -> Iterator[str]:
-    """The plain letters with which each entry begins. A stem of one or two is a whole word, and ends with a space."""
-    for prefix, entries in _ENTRIES.items():
-        for entry, _ in entries:
-            letters = re.split(r"[^a-zа-я]|.[?*]", entry)[0]
-            yield f"{prefix} " if len(prefix) < 3 else max(prefix, letters[:_LONGEST_STEM], key=len)
+def _stem(entry: str) -> str:
+    """The plain letters and spaces with which an entry begins, and a full stop if a word must end after them."""
+    plain = re.split(r"[^a-zа-я ]|.[?*]", entry)[0]
+    first = re.split(r"[\W_]", entry)[0]
+    if plain == entry or (len(first) < 3 and " " not in plain):
+        plain = f"{plain}."
+    return max(first[:3], plain[:_LONGEST_STEM].rstrip(), key=len)
 
 
 def _tree(stems: list[str], depth: int = 0) -> str:
@@ -61,15 +63,15 @@ def _tree(stems: list[str], depth: int = 0) -> str:
     if len(stems[0]) == depth:
         return ""
     branches = [
-        ("(?![a-zа-я])" if letter == " " else letter) + _tree(list(alike), depth + 1)
-        for letter, alike in groupby(stems, lambda stem: stem[depth])
+        _SIGNS.get(sign, sign) + _tree(list(alike), depth + 1) for sign, alike in groupby(stems, lambda it: it[depth])
     ]
     return f"{' ?' * (depth > 2)}(?:{'|'.join(branches)})"
 
 
 @cache
 def _stem_pattern() -> re.Pattern[str]:
-    return re.compile(f"[^a-zа-я](?=[a-zа-я])(?={_tree(sorted(_stems()))})")
+    stems = sorted({_stem(entry) for entries in _ENTRIES.values() for entry, _ in entries})
+    return re.compile(f"[^a-zа-я](?=[a-zа-я])(?={_tree(stems)})")
 
 
 def _candidates(text: str) -> list[int]:
