@@ -16,6 +16,7 @@ from nymgate.vault.database import Database, Execute
 from nymgate.vault.errors import Conflict, VaultError
 from nymgate.vault.records import Passage, decode, encode
 
+_ANCHORS_AT_FIRST = 8  # a request usually adds a few texts to the one before
 _ANCHORS_A_QUERY = 200
 _LARGE_WRITE = 128 * 1024
 _BEFORE_TITLE = b"\xff"  # which UTF-8 never has
@@ -91,9 +92,11 @@ class Vault:
 
     def last_known(self, anchors: Sequence[str]) -> tuple[int, Position] | None:
         """The index of the last known one of `anchors`, and where it points."""
-        for end in range(len(anchors), 0, -_ANCHORS_A_QUERY):
-            if known := self.positions(anchors[max(0, end - _ANCHORS_A_QUERY) : end]):
+        end, size = len(anchors), _ANCHORS_AT_FIRST
+        while end > 0:
+            if known := self.positions(anchors[max(0, end - size) : end]):
                 return next((index, known[anchors[index]]) for index in reversed(range(end)) if anchors[index] in known)
+            end, size = end - size, _ANCHORS_A_QUERY
         return None
 
     def positions(self, anchors: Sequence[str]) -> dict[str, Position]:

@@ -14,6 +14,7 @@ Channel = tuple[str | int, ...]
 NotePlace = Literal["turn", "system", "user"]
 """Where the proxy's notes go: each ahead of the turn that first needs it, which keeps the prompt cache; all in the
 one system message; or all in the first user message, for a model that has no system role."""
+_CONTENT = (str, list, type(None))
 
 
 class Slot(NamedTuple):
@@ -173,9 +174,9 @@ def check_messages(request: Json, may_be_empty: bool = False) -> None:
     if not isinstance(messages, list) or not messages:
         raise bad_request("'messages' must be a list with at least one message.")
     for index, message in enumerate(messages):
-        if not has_text(message, "role"):
+        if not (isinstance(message, dict) and isinstance(message.get("role"), str)):
             raise bad_request(f"messages[{index}] must be an object with a 'role'.")
-        if not isinstance(message.get("content"), str | list | None):
+        if not isinstance(message.get("content"), _CONTENT):
             raise bad_request(f"messages[{index}].content must be a string, a list of parts or null.")
 
 

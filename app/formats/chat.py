@@ -17,7 +17,7 @@ from nymgate.app.formats.base import (
     objects,
 )
 from nymgate.app.formats.layout import Layout, Paths
-from nymgate.app.formats.media import Media, bare_url, ollama_images, openai_parts
+from nymgate.app.formats.media import DATA_URL, Media, bare_url, ollama_images, openai_parts
 from nymgate.app.formats.system_messages import add_to_messages
 
 _TEXTS = ("content", "refusal", "reasoning_content", "reasoning")
@@ -113,14 +113,17 @@ class Chat(Choices):
 
     def attachments(self, request: Json) -> Iterator[Attachment]:
         for message in request["messages"]:
-            for part in objects(message.get("content")):
+            for part in () if isinstance(content := message.get("content"), str) else objects(content):
                 if part.get("type") == "file" and has_text(file := part.get("file", {}), "file_data"):
                     name = str(file.get("filename") or "")
                     yield Attachment(part, file["file_data"], name, "", lambda text: {"type": "text", "text": text})
 
     def media(self, request: Json) -> Iterator[Media]:
         for index, message in enumerate(request["messages"]):
-            yield from openai_parts(message.get("content"), index, "text")
+            content = message.get("content")
+            if isinstance(content, str) and "images" not in message and not DATA_URL.match(content):
+                continue  # the usual message, of which a history may have thousands
+            yield from openai_parts(content, index, "text")
             yield from bare_url(message, "content", index)
             yield from ollama_images(message, "content", index)
 

@@ -77,10 +77,7 @@ class Walker:
             elif path not in self._layout.history:
                 converted[name] = self._walk(value, path, key, lambda text: convert(text, None))
             elif isinstance(value, list):
-                converted[name] = [
-                    self._walk(item, f"{path}/{_item(item)}", key, _in_item(convert, index))
-                    for index, item in enumerate(value)
-                ]
+                converted[name] = self._walk_history(value, path, key, convert)
             else:
                 converted[name] = self._walk(value, path, key, _in_item(convert, 0))
         return converted
@@ -88,6 +85,12 @@ class Walker:
     def widen_schemas(self) -> bool:
         """Let the schemas in the latest copy admit placeholders. Returns whether that changed any."""
         return widen(self._enforced_schemas)
+
+    def _walk_history(self, items: list[Any], path: str, key: str, convert: Convert) -> list[Any]:
+        return [self._walk_item(item, index, path, key, convert) for index, item in enumerate(items)]
+
+    def _walk_item(self, item: Any, index: int, path: str, key: str, convert: Convert) -> Any:
+        return self._walk(item, f"{path}/{_item(item)}", key, _in_item(convert, index))
 
     def _walk(self, value: Any, path: str, key: str, convert: ConvertText) -> Any:
         layout = self._layout

@@ -7,7 +7,7 @@ System prompts are no part of a chain, since clients change them, but the values
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import accumulate, groupby
+from itertools import groupby
 from typing import NamedTuple
 
 from nymgate.app.masking.draft import Text
@@ -17,33 +17,24 @@ from nymgate.vault.store import Position, Vault, chat_of
 _RECENT_REPLIES = 50
 
 
-class Turn(NamedTuple):
-    """A text of the history that is not a system prompt."""
+class Turns(NamedTuple):
+    """The texts of the history that are not system prompts."""
 
-    text: Text
-    digest: str
+    texts: Sequence[Text]
+    digests: Sequence[str]
+    chain: Sequence[str]
+    """A digest of all that must be equal for two chats to be one, and then that digest extended by each turn."""
 
 
 class Lineage:
-    def __init__(
-        self,
-        vault: Vault,
-        owner: Sequence[str],
-        seed: Sequence[str],
-        turns: Sequence[Turn],
-        find_values: Callable[[str], object],
-    ) -> None:
-        """`owner` is the caller and its end user. `seed` is what else must be equal for two chats to be one.
-
-        `find_values` gives the values in the turn with a digest.
-        """
+    def __init__(self, vault: Vault, owner: Sequence[str], turns: Turns, find_values: Callable[[str], object]) -> None:
+        """`owner` is the caller and its end user. `find_values` gives the values in the turn with a digest."""
         self._find_values = find_values
         self._vault = vault
         self._owner = owner
-        self._turns = turns
-        start = vault.digest(*owner, *seed)
-        self._chain = list(accumulate((turn.digest for turn in turns), vault.digest, initial=start))[1:] or [start]
-        self._first_reply = next((index for index, turn in enumerate(turns) if turn.text.by_model), len(turns))
+        self._texts, self._digests = turns.texts, turns.digests
+        self._chain = turns.chain[1:] or turns.chain
+        self._first_reply = next((index for index, text in enumerate(turns.texts) if text.by_model), len(turns.texts))
         self._shares_only_the_opening = False
 
     @property
@@ -56,7 +47,7 @@ class Lineage:
         found = self._vault.last_known(self._chain)
         index, position = found or (-1, None)
         by_replies = self._by_replies(index + 1)
-        runs = [is_reply for is_reply, _ in groupby(turn.text.by_model for turn in self._turns[index + 1 :])]
+        runs = [is_reply for is_reply, _ in groupby(text.by_model for text in self._texts[index + 1 :])]
         if position and runs in ([], [True], [True, False]):  # it is the previous request, unless turns were cut out
             by_replies = [
                 (it, weight) for it, weight in by_replies if it.conversation == position.conversation and it > position
@@ -71,7 +62,7 @@ class Lineage:
 
     def opening_anchors(self) -> list[str]:
         """For a chat's second request, an anchor of its first exchange, by which an edit of that request is known."""
-        if not self._shares_only_the_opening or self._first_reply == len(self._turns):
+        if not self._shares_only_the_opening or self._first_reply == len(self._texts):
             return []
         return [self._vault.digest("opening", self._chain[self._first_reply])]
 
@@ -79,24 +70,23 @@ class Lineage:
         """Whether the request only opens like the chat that was located, as all chats that start with "Hello" do."""
         if not self._shares_only_the_opening or self._vault.locate(self.opening_anchors()):
             return False
-        return not any(self._find_values(turn.digest) for turn in self._turns[: self._first_reply])
+        return not any(map(self._find_values, self._digests[: self._first_reply]))
 
     def reply_anchors(self, reply: Text, has_values: bool) -> list[str]:
-        prompt = next((turn.digest for turn in reversed(self._turns) if not turn.text.by_model), "")
-        return self._anchors(prompt, reply)[: 1 + has_values]
+        return self._anchors(self._prompt_before(len(self._texts)), reply)[: 1 + has_values]
+
+    def _prompt_before(self, turn: int) -> str:
+        return next((self._digests[index] for index in reversed(range(turn)) if not self._texts[index].by_model), "")
 
     def _by_replies(self, start: int) -> list[tuple[Position, int]]:
         """The places that the replies from turn `start` on point at, in order, each with its weight."""
-        replies, prompt = [], ""
-        for index, turn in enumerate(self._turns):
-            if not turn.text.by_model:
-                prompt = turn.digest
-            elif index >= start:
-                replies.append((prompt, turn.text))
+        replies = [index for index in range(start, len(self._texts)) if self._texts[index].by_model]
         weights = {
             anchor: weight
-            for reply in replies[-_RECENT_REPLIES:]
-            for anchor, weight in zip(reversed(self._anchors(*reply)), (1, 2), strict=True)
+            for index in replies[-_RECENT_REPLIES:]
+            for anchor, weight in zip(
+                reversed(self._anchors(self._prompt_before(index), self._texts[index])), (1, 2), strict=True
+            )
         }
         known = self._vault.positions(list(weights))
         return [(known[anchor], weight) for anchor, weight in weights.items() if anchor in known]

@@ -1,6 +1,5 @@
 """The masking step: finds a request's conversation, masks its texts, and commits before anything leaves."""
 
-import math
 import threading
 from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -9,17 +8,14 @@ from functools import partial
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from cachetools import TTLCache
-
-from nymgate import caches
 from nymgate.app.masking.conversation import Conversation
 from nymgate.app.masking.detection import Detection, new_span_cache
+from nymgate.app.masking.digests import Digests
 from nymgate.app.masking.draft import Text
 from nymgate.app.masking.hosts import NamedHosts
-from nymgate.app.masking.lineage import Lineage, Turn
+from nymgate.app.masking.lineage import Lineage, Turns
+from nymgate.caches import MEGABYTE, Cache
 from nymgate.detectors.pipeline import Pipeline
-from nymgate.detectors.scripts import has_unreadable_script
-from nymgate.escapes import unescape
 from nymgate.restore.matcher import Matcher, Restored
 from nymgate.restore.standins import StandIns
 from nymgate.types import Entity, Placeholder, Span
@@ -27,9 +23,7 @@ from nymgate.vault.errors import Conflict
 from nymgate.vault.records import Passage
 from nymgate.vault.store import Position, Vault, as_header
 
-_CACHED_MARKS = 50_000
-_CONVERSATION_OVERHEAD = 20  # what an empty conversation weighs, in marks
-_CACHED_SECONDS = 600  # so a conversation that another process deletes leaves memory too
+_CACHED_BYTES = 32 * MEGABYTE
 _ATTEMPTS = 20
 
 
@@ -83,52 +77,51 @@ class Masker:
         self._lock = threading.Lock()
         self._turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
         self._spans = new_span_cache()
-        self._open: TTLCache[str, tuple[Position, Conversation]] = TTLCache(
-            _CACHED_MARKS,
-            _CACHED_SECONDS,
-            getsizeof=lambda entry: min(_CONVERSATION_OVERHEAD + entry[1].size, _CACHED_MARKS // 2),
-        )
+        self._digests = Digests(vault)
+        self._open: Cache[str, tuple[Position, Conversation]] = Cache(_CACHED_BYTES, lambda it: _bytes_of(it[1]))
 
     def mask(
         self, ref: ConversationRef, pipeline: Pipeline, history: Sequence[Text], others: Sequence[Text] = ()
     ) -> MaskedTexts:
         """Mask a request: its messages in order, and its other texts."""
         caller = self.vault.caller(ref.credential)
-        digests = {text: self._digest(caller, text) for text in dict.fromkeys([*history, *others])}
-        texts = {digest: text for text, digest in digests.items()}
+        messages = dict.fromkeys(history)
+        listed = list(messages | dict.fromkeys(others))
+        digested = self._digests.of_all(caller, listed)
+        digests = dict(zip(listed, [it.digest for it in digested], strict=True))
+        texts = dict(zip(digests.values(), listed, strict=True))
         detect = self._detection(ref, pipeline, texts)
         lineage = None if ref.name is not None else self._lineage(ref, history, others, digests, detect)
         anchor = lineage.anchor if lineage else self._named(caller, ref.name or "")
+        guess = None if ref.after else lineage
 
         def locate() -> Position | None:
-            if lineage and not ref.after:
-                return lineage.locate()
-            return self.vault.locate([anchor]) or ref.after
+            return guess.locate() if guess else self.vault.locate([anchor]) or ref.after
 
         def commit(base: Position | None, passages: list[Passage]) -> Position:
-            if lineage is None or ref.after:
+            if guess is None:
                 return self._commit(ref, anchor, base, passages)
-            return self._commit(ref, anchor, base, passages, lineage.opening_anchors(), lineage.is_another_chat())
+            is_new_chat = base is not None and guess.is_another_chat()
+            return self._commit(ref, anchor, base, passages, guess.opening_anchors(), is_new_chat)
 
         with self._turn(ref, anchor):
             position, conversation, changed = self._change(
                 ref, locate, lambda it: it.mask(texts, pipeline, detect, detect.prepare), commit
             )
             passages = {text: conversation.passages[digest] for text, digest in digests.items()}
-            # Which chat an unnamed request continues is a guess, so it may restore only the values that it has sent.
-            visible = conversation.visible_in(texts) if lineage and not ref.after else None
-            masked = self._check_in(ref, anchor, position, conversation)
-        entities, stand_ins = visible or (masked.entities, masked.stand_ins)
-        return replace(
-            masked,
-            passages=passages,
-            fresh=[texts[passage.digest] for passage in changed],
-            entities=entities,
-            stand_ins=stand_ins,
-            hosts=NamedHosts(self._link_hosts, history, passages),
-            lineage=lineage,
-            may_miss_names=any(has_unreadable_script(unescape(it.value)) for it in history if not it.by_model),
-        )
+            masked = replace(
+                self._as_it_stands(ref, anchor, position, conversation),
+                passages=passages,
+                fresh=[texts[passage.digest] for passage in changed],
+                hosts=NamedHosts(self._link_hosts, history, passages),
+                lineage=lineage,
+                may_miss_names=any(it.may_hide_names for it in digested[: len(messages)]),
+            )
+            if guess:  # since it may be wrong, the request may restore only the values that it has sent
+                entities, stand_ins = conversation.visible_in(texts)
+                masked = replace(masked, entities=entities, stand_ins=stand_ins)
+            self._check_in(position, conversation)
+        return masked
 
     def _lineage(
         self,
@@ -144,14 +137,14 @@ class Masker:
         values = {text.value[span.start : span.end] for text in instructions for span in detect(digests[text])}
         personal = {digests[text] for text in others if detect(digests[text])}
         owner = [self.vault.caller(ref.credential), *filter(None, [ref.end_user])]
-        turns = [Turn(text, digests[text]) for text in history if not text.is_instruction]
-        return Lineage(
-            self.vault, owner, [*map(str, ref.after or ()), *sorted(personal), *sorted(values)], turns, detect
-        )
+        start = self.vault.digest(*owner, *map(str, ref.after or ()), *sorted(personal), *sorted(values))
+        turns = [text for text in history if not text.is_instruction]
+        listed = [digests[text] for text in turns]
+        return Lineage(self.vault, owner, Turns(turns, listed, self._digests.chain(start, listed)), detect)
 
     def mask_apart(self, ref: ConversationRef, pipeline: Pipeline, listed: Sequence[Text]) -> MaskedTexts:
         """Mask texts that belong to no conversation. Nothing is stored, so nothing can be restored."""
-        digest = partial(self._digest, self.vault.caller(ref.credential))
+        digest = partial(self._digests.of, self.vault.caller(ref.credential))
         texts = {digest(text): text for text in listed}
         detect = self._detection(ref, pipeline, texts)
         found = Conversation(digest).mask(texts, pipeline, detect, detect.prepare)
@@ -163,7 +156,7 @@ class Masker:
     def preview(self, ref: ConversationRef, pipeline: Pipeline, text: Text) -> Passage:
         """How a named conversation would mask one more text. Nothing is stored, and the changed copy is dropped."""
         caller = self.vault.caller(ref.credential)
-        anchor, digest = self._named(caller, ref.name or ""), self._digest(caller, text)
+        anchor, digest = self._named(caller, ref.name or ""), self._digests.of(caller, text)
         with self._turn(ref, anchor):
             conversation = self._check_out(ref, self.vault.locate([anchor]))
         conversation.mask({digest: text}, pipeline, self._detection(ref, pipeline, {digest: text}))
@@ -171,7 +164,7 @@ class Masker:
 
     def detect(self, ref: ConversationRef, pipeline: Pipeline, text: Text) -> list[Span]:
         """What the detectors find in a text, from the cache if it was masked lately."""
-        digest = self._digest(self.vault.caller(ref.credential), text)
+        digest = self._digests.of(self.vault.caller(ref.credential), text)
         return self._detection(ref, pipeline, {digest: text})(digest)
 
     def open(self, ref: ConversationRef) -> MaskedTexts:
@@ -179,7 +172,10 @@ class Masker:
         anchor = self._named(self.vault.caller(ref.credential), ref.name or "")
         with self._turn(ref, anchor):
             position = ref.after or self.vault.locate([anchor])
-            return self._check_in(ref, anchor, position, self._check_out(ref, position))
+            conversation = self._check_out(ref, position)
+            masked = self._as_it_stands(ref, anchor, position, conversation)
+            self._check_in(position, conversation)
+        return masked
 
     def remember(
         self, masked: MaskedTexts, replies: Sequence[tuple[Text, Sequence[Restored]]], signed_blocks: Sequence[str] = ()
@@ -204,13 +200,8 @@ class Masker:
                 lambda it: it.remember(replies, signed_blocks),
                 partial(self._commit, ref, masked.anchor, also=anchors, is_new_chat=is_new_chat),
             )
-            self._check_in(ref, masked.anchor, position, conversation)
+            self._check_in(position, conversation)
         return position
-
-    def drop_caches(self, only_idle: bool = False) -> None:
-        with self._lock:
-            self._open.expire(None if only_idle else math.inf)
-        (caches.drop_idle if only_idle else caches.clear_all)()
 
     def _change(
         self,
@@ -254,26 +245,29 @@ class Masker:
 
     def _check_out(self, ref: ConversationRef, position: Position | None) -> Conversation:
         """The conversation at `position`, for this thread alone until it is checked in."""
-        conversation = Conversation(partial(self._digest, self.vault.caller(ref.credential)), ref.name or "")
+        conversation = Conversation(partial(self._digests.of, self.vault.caller(ref.credential)), ref.name or "")
         if position is None:
             return conversation
         have = 0
         with self._lock:
             cached = self._open.get(position.conversation)
             if cached and cached[0].number <= position.number:
-                (_, have), conversation = self._open.pop(position.conversation)
+                (_, have), conversation = cached
+                self._open.pop(position.conversation)
         if have < position.number:
             conversation.load(self.vault.read(position, after=have))
         return conversation
 
-    def _check_in(
-        self,
-        ref: ConversationRef,
-        anchor: str,
-        position: Position | None,
-        conversation: Conversation,
+    def _check_in(self, position: Position | None, conversation: Conversation) -> None:
+        """From now on, another thread may take the conversation and change it."""
+        if position:
+            with self._lock:
+                self._open.put(position.conversation, (position, conversation))
+
+    def _as_it_stands(
+        self, ref: ConversationRef, anchor: str, position: Position | None, conversation: Conversation
     ) -> MaskedTexts:
-        masked = MaskedTexts(
+        return MaskedTexts(
             ref,
             anchor,
             position,
@@ -286,10 +280,6 @@ class Masker:
             stand_ins=conversation.substitution.stand_ins,
             hosts=NamedHosts(self._link_hosts, [], {}),
         )
-        if position:  # only now, since another thread may then take the conversation and change it
-            with self._lock:
-                self._open[position.conversation] = position, conversation
-        return masked
 
     def _turn(self, ref: ConversationRef, anchor: str) -> AbstractContextManager[object]:
         """Requests of one named conversation take turns. Unnamed ones never wait: they branch."""
@@ -307,8 +297,8 @@ class Masker:
         found = self.vault.last_known(anchors) if len(anchors) > 1 else None
         return anchors[found[0] if found else 0]
 
-    def _digest(self, caller: str, text: Text) -> str:
-        # A tool's result and a message with the same words are masked differently. Other data differs in its flags.
-        is_bare_data = text.is_data and not (text.by_model or text.must_parse or text.label)
-        place = f"{text.by_model:d}{text.is_identifier:d}{text.must_parse:d}{text.label}"
-        return self.vault.digest(caller, place, text.value, *["data"] * is_bare_data, *map(str, text.visible))
+
+def _bytes_of(conversation: Conversation) -> int:
+    """A rough estimate. One that is too large for the cache still stays there, since each turn would load it again."""
+    passages = len(conversation.passages)
+    return min(12_000 + 500 * passages + 6000 * (conversation.size - passages), _CACHED_BYTES // 2)

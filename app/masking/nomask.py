@@ -8,13 +8,14 @@ from nymgate.app.masking.draft import Text
 from nymgate.detectors.policy import EXCUSABLE, Policy
 from nymgate.types import Span
 
+TAG = "<nomask>"
 # Short and on one line, so that tags in two pasted documents can't uncover what lies between them.
 _TAGGED = re.compile(r"<nomask>((?:(?!</?nomask>).){1,200})</nomask>")
 
 
 def without_tags(text: Text) -> Text:
     """The text without its tags, and with the places that they marked. Only a user's own message has any."""
-    if "<nomask>" not in text.value or text.is_instruction or not text.is_the_users():
+    if TAG not in text.value or text.is_instruction or not text.is_the_users():
         return text
     value, visible = "", []
     for index, piece in enumerate(_TAGGED.split(text.value)):

@@ -4,6 +4,8 @@ import asyncio
 import gzip
 import io
 import json
+import math
+import re
 import zlib
 
 import zstandard
@@ -25,6 +27,7 @@ _CONVERSATION_HEADERS = (
     "session-id",
     "session_id",
 )
+_SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]")
 
 
 def token_of(headers: Headers) -> str:
@@ -70,8 +73,9 @@ def _inflate(body: bytearray, encoding: str, most: int) -> bytes:
 def parse(body: bytes) -> Json:
     """The standard parser is used because it keeps every digit of a long number."""
     try:
-        request = json.loads(body.decode("utf-8-sig"))
-        json.dumps(request, ensure_ascii=False, allow_nan=False).encode()
+        request = json.loads(body.decode("utf-8-sig"), parse_float=_finite, parse_constant=_finite)
+        if _SURROGATE.search(body):
+            json.dumps(request, ensure_ascii=False).encode()
     except RecursionError:
         raise too_deep() from None
     except UnicodeDecodeError as error:
@@ -89,3 +93,9 @@ def parse(body: bytes) -> Json:
     if not isinstance(request.get("model"), str | None):
         raise bad_request("'model' must be a string.")
     return request
+
+
+def _finite(literal: str) -> float:
+    if not math.isfinite(number := float(literal)):
+        raise ValueError
+    return number

@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import product
+from collections.abc import Sequence
+from itertools import chain, product
 
 from nymgate.app.masking.draft import Text
 from nymgate.app.proxy.facts import fact_about
@@ -18,45 +18,89 @@ _RUSSIAN = re.compile("[Rr]ussian|русск")
 _GENDER_NAMES: dict[Gender, str] = {"m": "masculine", "f": "feminine"}
 
 
+class Notes:
+    """The notes for a history, which is added text by text. A history with no placeholder gets none.
+
+    A note depends only on the items up to its own, so a longer history repeats it to the byte.
+    """
+
+    def __init__(self, settings: Settings, russian_from: int | None = None) -> None:
+        self.russian_from = russian_from
+        """The item that first asks for Russian, if any does."""
+        self._settings = settings
+        self._instruction: dict[int, str] = {}
+        self._is_russian = False
+        self._people: list[tuple[Placeholder, Mention]] = []
+        """Mentions whose gender has not been read, since Russian is not spoken yet."""
+        self._gendered: set[Placeholder] = set()
+        self._genders: defaultdict[int, dict[Placeholder, Gender]] = defaultdict(dict)
+        self._gender_notes: dict[int, str] = {}
+        self._disclosed: set[tuple[Placeholder, Fact]] = set()
+        self._facts: list[tuple[int, str]] = []
+        self._withheld: list[tuple[int, str]] = []
+
+    def add(self, item: int, passage: Passage) -> None:
+        marks = [mark for mark in passage.marks if mark.swaps is None]
+        if marks and self._settings.instruction and not self._instruction:
+            self._instruction[item] = self._settings.instruction
+        if passage.withheld:
+            self._withheld.append((item + 1, _withheld_note(passage.withheld)))
+        if not passage.by_model:  # the wording in a reply is ours, so it proves nothing
+            mentions = [(mark.placeholder, mark.mention) for mark in marks if mark.mention]
+            self._add_facts(item, mentions)
+            if self._settings.gender_notes:
+                self._add_genders(item, mentions)
+
+    def by_item(self, last_item: int) -> dict[int, str]:
+        """Each note by the item that first needs it."""
+        if self.russian_from is not None:
+            self._tell_genders(self.russian_from)
+        withheld = [(item, sentence) for item, sentence in self._withheld if item <= last_item]
+        notes: dict[int, str] = {}
+        for item, sentence in chain(self._instruction.items(), self._gender_notes.items(), self._facts, withheld):
+            notes[item] = f"{notes[item]} {sentence}" if item in notes else sentence
+        return notes
+
+    def _add_facts(self, item: int, mentions: Sequence[tuple[Placeholder, Mention]]) -> None:
+        """Each disclosed fact once, at the first item that has the value."""
+        for (placeholder, mention), fact in product(mentions, self._settings.disclose):
+            if (placeholder, fact) not in self._disclosed and (
+                said := fact_about(placeholder.kind, mention.text, fact)
+            ):
+                self._disclosed.add((placeholder, fact))
+                self._facts.append((item, f"{placeholder} {said}."))
+
+    def _add_genders(self, item: int, mentions: Sequence[tuple[Placeholder, Mention]]) -> None:
+        """Each person once, at the first item where Russian is spoken and a mention has shown their gender."""
+        if self.russian_from is not None and item >= self.russian_from:
+            self._tell_genders(self.russian_from)
+        self._people += [it for it in mentions if it[0].kind == "PERSON"]
+        if self._is_russian or any(is_cyrillic(it.before + it.text + it.after) for _, it in mentions):
+            self._tell_genders(item)
+
+    def _tell_genders(self, item: int) -> None:
+        for placeholder, mention in self._people:
+            if placeholder not in self._gendered and (gender := gender_of(readings_in_context(mention))):
+                self._gendered.add(placeholder)
+                self._genders[item][placeholder] = gender
+        if self._people and item in self._genders:
+            self._gender_notes[item] = _gender_note(self._genders[item])
+        self._people, self._is_russian = [], True
+
+
 def notes_for(
     history: Sequence[tuple[int, Passage]], settings: Settings, russian_from: int | None = None
 ) -> dict[int, str]:
-    """Notes by the item of the history that first needs each. A request with no placeholder gets none.
-
-    A note depends only on the items up to its own, so a longer history repeats it to the byte. `russian_from` is
-    the item that first asks for Russian, if any does.
-    """
-    notes: defaultdict[int, list[str]] = defaultdict(list)
-    first = next((item for item, passage in history if any(mark.swaps is None for mark in passage.marks)), None)
-    if settings.instruction and first is not None:
-        notes[first].append(settings.instruction)
-    told: defaultdict[int, dict[Placeholder, Gender]] = defaultdict(dict)
-    for item, placeholder, gender in _genders(history, russian_from) if settings.gender_notes else ():
-        told[item][placeholder] = gender
-    for item, genders in told.items():
-        notes[item].append(_gender_note(genders))
-    for item, sentence in _facts(history, settings.disclose):
-        notes[item].append(sentence)
+    notes = Notes(settings, russian_from)
     for item, passage in history:
-        if passage.withheld and item < history[-1][0]:
-            notes[item + 1].append(_withheld_note(passage.withheld))
-    return {item: " ".join(sentences) for item, sentences in notes.items()}
+        notes.add(item, passage)
+    return notes.by_item(history[-1][0] if history else 0)
 
 
 def first_asking_for_russian(history: Sequence[tuple[int, Text]]) -> int | None:
     """The first item in which the user or the operator names the language, as in "translate this into Russian"."""
-    return next((max(item, 0) for item, text in history if text.is_the_users() and _RUSSIAN.search(text.value)), None)
-
-
-def _facts(history: Sequence[tuple[int, Passage]], facts: Sequence[Fact]) -> Iterator[tuple[int, str]]:
-    """Each disclosed fact once, at the first item that has the value."""
-    told: set[tuple[Placeholder, Fact]] = set()
-    for item, passage in history if facts else ():
-        for mark, fact in product(() if passage.by_model else passage.marks, facts):
-            is_new = mark.swaps is None and (mark.placeholder, fact) not in told
-            if is_new and mark.mention and (said := fact_about(mark.placeholder.kind, mark.mention.text, fact)):
-                told.add((mark.placeholder, fact))
-                yield item, f"{mark.placeholder} {said}."
+    mentions = (it for it in history if "ussian" in it[1].value or "русск" in it[1].value)  # quicker than the pattern
+    return next((max(item, 0) for item, text in mentions if text.is_the_users() and _RUSSIAN.search(text.value)), None)
 
 
 def _withheld_note(placeholders: Sequence[Placeholder]) -> str:
@@ -64,29 +108,6 @@ def _withheld_note(placeholders: Sequence[Placeholder]) -> str:
         f"A link in your reply has {', '.join(map(str, placeholders))} as plain text, not the value, because the user "
         "has not named that host. Tell the user, who can name the host to allow it."
     )
-
-
-def _genders(
-    history: Sequence[tuple[int, Passage]], russian_from: int | None
-) -> Iterator[tuple[int, Placeholder, Gender]]:
-    """Each person once, at the first item where Russian is spoken and a mention has shown their gender."""
-    known: set[Placeholder] = set()
-    unread: list[tuple[Placeholder, Mention]] = []
-    is_russian = False
-    for item, passage in history:
-        # The wording in a reply is ours, so it proves nothing.
-        marks = [mark for mark in passage.marks if mark.swaps is None and not passage.by_model]
-        mentions = [(mark.placeholder, mark.mention) for mark in marks if mark.mention]
-        unread += [(placeholder, mention) for placeholder, mention in mentions if placeholder.kind == "PERSON"]
-        is_russian = (
-            is_russian or item == russian_from or any(is_cyrillic(m.before + m.text + m.after) for _, m in mentions)
-        )
-        if is_russian:
-            for placeholder, mention in unread:
-                if placeholder not in known and (gender := gender_of(readings_in_context(mention))):
-                    known.add(placeholder)
-                    yield item, placeholder, gender
-            unread.clear()
 
 
 def _gender_note(genders: dict[Placeholder, Gender]) -> str:

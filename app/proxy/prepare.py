@@ -1,24 +1,28 @@
 """Prepares a request for the upstream: masks it, commits the mappings, chooses the upstream and adds the notes."""
 
+import json
 import secrets
 from collections import Counter
-from copy import deepcopy
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
+from operator import itemgetter
 
 from nymgate.app.failure import Failure
 from nymgate.app.formats.base import Json, NotePlace, Parent, WireFormat
+from nymgate.app.formats.caching_walker import CachingWalker
 from nymgate.app.formats.framing import dumps
-from nymgate.app.formats.walker import PREAMBLE, Walker
+from nymgate.app.formats.walker import PREAMBLE
 from nymgate.app.masking.draft import Text, render
 from nymgate.app.masking.masker import ConversationRef, MaskedTexts, Masker
-from nymgate.app.masking.nomask import without_tags
+from nymgate.app.masking.nomask import TAG, without_tags
 from nymgate.app.masking.tally import new_values
 from nymgate.app.proxy.attachments import read_attachments
 from nymgate.app.proxy.body import parse
 from nymgate.app.proxy.embedding_aliases import with_aliases
-from nymgate.app.proxy.notes import first_asking_for_russian, notes_for
 from nymgate.app.proxy.pictures import put_pictures, take_pictures
+from nymgate.app.proxy.rendering import Renderings
 from nymgate.app.proxy.signed_blocks import find_stale_blocks
 from nymgate.app.settings import Settings
 from nymgate.app.upstream.client import DEFAULT
@@ -36,7 +40,7 @@ _UNKNOWN_ID = (
 class PreparedRequest:
     wire: WireFormat
     request: Json
-    """Masked, and without the notes."""
+    """With its texts masked."""
     masked: MaskedTexts
     upstream: str
     notes: dict[int, str] = field(default_factory=dict)
@@ -50,14 +54,20 @@ class PreparedRequest:
     new: Counter[str] = field(default_factory=Counter)
     """Different values, by type, without the history's."""
 
-    def body(self, place: NotePlace = "system") -> bytes:
-        request = deepcopy(self.request) if self.notes or self.stale_blocks else self.request
-        blocks = [block for _, block, _ in self.wire.signed_blocks(request)] if self.stale_blocks else []
-        if self.notes:
-            self.wire.add_notes(request, self.notes, place)
-        if self.stale_blocks:
-            self.wire.drop(request, [blocks[number] for number in self.stale_blocks])
-        return b"" if self.only_reads else dumps(request)
+    def bodies(self, places: Sequence[NotePlace]) -> Iterator[bytes]:
+        """The body with the notes in each of the places in turn. The first is made by changing `request`."""
+        if not (self.notes or self.stale_blocks):
+            yield b"" if self.only_reads else dumps(self.request)
+            return
+        plain = dumps(self.request)
+        for attempt, place in enumerate(places):
+            request = json.loads(plain) if attempt else self.request
+            blocks = [block for _, block, _ in self.wire.signed_blocks(request)] if self.stale_blocks else []
+            if self.notes:
+                self.wire.add_notes(request, self.notes, place)
+            if self.stale_blocks:
+                self.wire.drop(request, [blocks[number] for number in self.stale_blocks])
+            yield dumps(request)
 
 
 class Preparer:
@@ -65,6 +75,7 @@ class Preparer:
         self._masker = masker
         self._stored_replies = StoredReplies(masker.vault)
         self._settings = settings
+        self._renderings = Renderings(settings)
 
     def prepare(
         self,
@@ -86,28 +97,35 @@ class Preparer:
             request.setdefault("model", deployment)
         read_attachments(wire, request, settings)
         pictures = take_pictures(wire, request, settings)
-        walker = Walker(wire.layout, settings.allow_media)
+        walker = CachingWalker(wire.layout, settings.allow_media, ref.credential)
         history, others = walker.texts(request, settings.max_characters)
-        read = without_tags if settings.nomask_tags and settings.may_allow(policy) else lambda text: text
-        history = [(item, read(text)) for item, text in history]
-        history = sorted([*history, *((it.item, it.text) for it in pictures)], key=lambda entry: entry[0])
+        has_tags = settings.nomask_tags and settings.may_allow(policy) and any(TAG in it.value for _, it in history)
+        if has_tags:
+            history = [(item, without_tags(text)) for item, text in history]
+        if pictures:
+            history = sorted([*history, *((it.item, it.text) for it in pictures)], key=itemgetter(0))
         parent = Parent(stored_id) if stored_id else wire.parent(request)
         ref, stored_at = self._follow(parent, ref) if parent else (ref, None)
         masked = self._mask(wire, ref._replace(end_user=wire.end_user(request)), pipeline, history, others)
+        with self._renderings.of(history, masked) as rendering:
 
-        def sent(text: Text, item: int | None) -> str:
-            text = text if item is None else read(text)
-            return render(text.value, masked.passages[text].marks)
+            def sent(text: Text, item: int | None) -> str:
+                text = without_tags(text) if has_tags and item is not None else text
+                if rendered := rendering.sent.get(text):
+                    return rendered
+                marks = masked.passages[text].marks
+                return render(text.value, marks) if marks else text.value
 
-        request = walker.convert(request, sent)
+            request = walker.convert(request, sent)
+            counts = rendering.counts + Counter(
+                mark.placeholder.kind for text in others for mark in masked.passages[text].marks
+            )
+            notes = rendering.notes.by_item(history[-1][0] if history else 0)
         put_pictures(pictures, masked)
-        texts = [*((PREAMBLE, text) for text in others), *history]
-        counts = Counter(mark.placeholder.kind for _, text in texts for mark in masked.passages[text].marks)
-        passages = [(max(item, 0), masked.passages[text]) for item, text in history]
-        notes = notes_for(passages, settings, first_asking_for_russian(history))
         if parent and masked.entities and settings.instruction and not notes:  # the upstream's history has some
             notes = {0: settings.instruction}
         edits = {PREAMBLE: "schemas widened", **notes} if masked.entities and walker.widen_schemas() else notes
+        texts = chain(((PREAMBLE, text) for text in others), history)
         stale, edits_digest = find_stale_blocks(wire, request, masked, texts, edits) if wire.signs else ([], "")
         models = [request.get("model"), deployment or request.get("model")]
         upstream = self._route(wire, request, masked.kinds.union(counts), stored_at, deployment)

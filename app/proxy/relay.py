@@ -45,7 +45,7 @@ async def relay_masked(wire: WireFormat, service: Service, exchange: Exchange) -
     visit.added_seconds = time.perf_counter() - visit.started
     upstream = service.upstreams[prepared.upstream]
     places: list[NotePlace] = ["turn", "system", "user"] if upstream.takes_system_messages else ["system", "user"]
-    bodies = (prepared.body(place) for place in (places if prepared.notes else places[:1]))
+    bodies = prepared.bodies(places)
     body = next(bodies)
     while True:
         async with call(upstream, request, body) as response:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from copy import copy
 from typing import TYPE_CHECKING, Self, TypeVar
 
+from nymgate import caches
 from nymgate.app.failure import Failure
 from nymgate.app.masking.corrections import Corrections
 from nymgate.app.masking.masker import ConversationRef, Masker
@@ -82,7 +83,7 @@ class Service:
         """Drop idle caches and expired conversations, for as long as the proxy runs."""
         while True:
             await asyncio.sleep(_TIDYING_SECONDS)
-            self.masker.drop_caches(only_idle=True)
+            caches.drop_idle()
             await asyncio.to_thread(apply_retention, self.masker.vault, self.settings)
             with suppress(VaultError):  # the next round will do it
                 await asyncio.to_thread(self.keys.drop_old_leases)

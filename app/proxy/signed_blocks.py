@@ -29,7 +29,7 @@ def find_stale_blocks(
     for item, text in texts:
         # Mapping the model's own words back changes nothing, and clients trim old thinking.
         passage = masked.passages[text]
-        if not _is_as_written(passage):
+        if passage.marks and not _is_as_written(passage):
             changes[item] += [f"{passage.digest} {mark.start} {mark.sent}" for mark in passage.marks]
     edits_digest, stale = "", []
     for item in sorted({*blocks, *changes}):

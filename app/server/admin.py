@@ -4,6 +4,7 @@ import asyncio
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from nymgate import caches
 from nymgate.app.failure import Failure, bad_request
 from nymgate.app.formats.framing import dumps
 from nymgate.app.proxy.body import parse
@@ -45,7 +46,7 @@ async def forget_some(service: Service, exchange: Exchange) -> None:
             "The body may have the strings 'conversation', 'caller', 'user' and 'value', and nothing else."
         )
     forgotten = await asyncio.to_thread(forget, service.masker.vault, **request)
-    service.masker.drop_caches()
+    caches.clear_all()
     await exchange.whole(200, [JSON_TYPE], dumps({"conversations": forgotten.conversations}))
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from nymgate import caches
 from nymgate.app.failure import Failure, bad_request
 from nymgate.app.formats.base import Json
 from nymgate.app.proxy.exchange import Exchange
@@ -71,7 +72,7 @@ async def forget(service: Service, exchange: Exchange) -> None:
         upkeep.forget(vault, [chosen])
         holders = {chat_of(log.id) for log in logs if gone and gone & wordings(vault, [log.end])}
         others = [chat for chat in upkeep.latest_branches(logs) if chat.id in holders]
-        service.masker.drop_caches()
+        caches.clear_all()
         return [_described(chat, first_values(vault, chat.end)) for chat in others]
 
     [chosen] = strings(exchange.body, "id")

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 import nymgate
+from nymgate import caches
 from nymgate.app.failure import Failure
 from nymgate.app.proxy.erasure import forget
 from nymgate.app.visit import Visit, credential_of
@@ -128,7 +129,7 @@ def test_undoing_a_mask_takes_effect_in_a_running_conversation(proxy, upstream, 
     reply = content_of(proxy.chat(first, name))
     proxy.service.corrections.remove(OWNER, made.id)
     if not is_cached:
-        proxy.service.masker.drop_caches()
+        caches.clear_all()
     proxy.chat([user(first), assistant(reply), user("Is Grafana up, Annika?")], name)
     assert upstream.texts[::2] == ["[PERSON_1] runs Grafana", "Is Grafana up, [PERSON_1]?"]
 

@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from starlette.responses import JSONResponse
 
 import nymgate
+from nymgate import caches
 from nymgate.app.proxy.erasure import forget
 from nymgate.app.settings import load_settings
 from nymgate.cli import main
@@ -27,7 +28,7 @@ def test_the_model_sees_stand_ins_and_no_instruction_and_its_history_as_it_wrote
     history = [user(ask), assistant(ask), user("Shorter")]
     reply = content_of(proxy.chat(history))
     assert reply == "Dear Ms Thorvald, or Annika"
-    proxy.service.masker.drop_caches()
+    caches.clear_all()
     proxy.chat([*history, assistant(reply), user(f"And {BEN}, for Annika?")])
     assert upstream.texts[:4] == [message["content"]] * 2 + ["Shorter", f"Dear Ms {last}, or {first}"]
     assert upstream.texts[4].endswith(f"for {first}?")
