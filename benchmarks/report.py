@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import psutil
 
-Figures = Mapping[str, Mapping[str, float]]
+Figures = dict[str, dict[str, float]]
 """What was measured, by scenario and then by server."""
 
 
@@ -19,24 +19,29 @@ class Row(NamedTuple):
     label: str
     unit: str
     target: float | None
-    """How many times better than the peer nymgate should be."""
+    """How many times better than the peer, or than the release, nymgate should be."""
 
 
 ADDED, RATE = "ms added", "a second"
 COMPARED = {
-    "first_300": Row("first token, 300 new characters", ADDED, 3),
-    "first_2000": Row("first token, 2,000", ADDED, 3),
-    "first_20000": Row("first token, 20,000", ADDED, 3),
+    "first_300": Row("first token, 300 new characters", ADDED, 7),
+    "first_2000": Row("first token, 2,000", ADDED, 7),
+    "first_20000": Row("first token, 20,000", ADDED, 8),
     "agent": Row("an agent's first turn, 100,000", ADDED, 5),
-    "later_turn": Row("a later turn", ADDED, 100),
-    "beside_long": Row("a short request beside a long one", ADDED, 30),
+    "later_turn": Row("a later turn", ADDED, 200),
+    "beside_long": Row("a short request beside a long one", ADDED, 100),
     "chunk": Row("a chunk", ADDED, 5),
     "chunk_cpu": Row("a chunk that comes alone", "CPU ms", None),
-    "requests": Row("requests, 16 clients", RATE, 3),
+    "requests": Row("requests, 16 clients", RATE, 7),
     "memory": Row("memory, both languages", "MB", 2),
     "memory_en": Row("memory, English only", "MB", None),
 }
-_PROXIES = ("relay", "nymgate", "peer")
+BESIDE_RELEASE = {
+    "code": Row("300,000 characters of new code", "CPU ms", 5),
+    "code_changed": Row("the same file with one line changed", "CPU ms", 25),
+    "table": Row("a table of 10,000 people", "CPU ms", 5),
+}
+_OURS = ("released", "nymgate")
 
 
 def number(value: float | None) -> str:
@@ -79,9 +84,9 @@ def _ratio(above: float | None, below: float | None) -> float | None:
     return above / below if above and below and min(above, below) > 0 else None
 
 
-def advantage(figures: Figures, key: str) -> float | None:
-    """How many times better than the peer nymgate is."""
-    ours, theirs = map(_values(figures, key).get, ("nymgate", "peer"))
+def advantage(figures: Figures, key: str, server: str = "nymgate") -> float | None:
+    """How many times better than the peer the server is."""
+    ours, theirs = map(_values(figures, key).get, (server, "peer"))
     return _ratio(ours, theirs) if COMPARED[key].unit == RATE else _ratio(theirs, ours)
 
 
@@ -97,29 +102,49 @@ def _times(ratio: float | None) -> str:
     return number(ratio) + ("×" if ratio else "")
 
 
-def _rows(figures: Figures) -> Iterator[list[str]]:
+def _beside_peer(figures: Figures) -> Iterator[list[str]]:
     for key, row in COMPARED.items():
-        ratio, cells = advantage(figures, key), map(number, map(_values(figures, key).get, _PROXIES))
-        yield [f"{row.label} ({row.unit})", *cells, _times(ratio), *_judged(ratio, row.target, "×")]
-    chunk = _added(figures, "chunk")
-    ratio = _ratio(chunk["nymgate"], chunk["relay"])
-    yield ["a chunk, over the relay's", "", "", "", _times(ratio), *_judged(ratio, 2, "×", at_most=True)]
+        cells = map(number, map(_values(figures, key).get, ("relay", *_OURS, "peer")))
+        ratios = [advantage(figures, key, server) for server in _OURS]
+        yield [f"{row.label} ({row.unit})", *cells, *map(_times, ratios), *_judged(ratios[-1], row.target, "×")]
+
+
+def _beside_release(figures: Figures) -> Iterator[list[str]]:
+    def quotients(label: str, above: Mapping[str, float], below: Mapping[str, float], most: float) -> list[str]:
+        ratios = [_ratio(above.get(server), below.get(server)) for server in _OURS]
+        return [label, *map(_times, ratios), "", *_judged(ratios[-1], most, "×", at_most=True)]
+
+    for key, row in BESIDE_RELEASE.items():
+        released, ours = map(figures[key].get, _OURS)
+        ratio = _ratio(released, ours)
+        yield [
+            f"{row.label} ({row.unit})",
+            *map(number, (released, ours)),
+            _times(ratio),
+            *_judged(ratio, row.target, "×"),
+        ]
+    early, late, chunk = (_added(figures, key) for key in ("early_turn", "late_turn", "chunk"))
+    for label, added in (("an early turn", early), ("turn 500", late)):
+        yield [f"{label} ({ADDED})", *map(number, map(added.get, _OURS)), "", "", ""]
+    yield quotients("turn 500, over an early turn", late, early, 2)
+    yield quotients("a chunk, over the relay's", chunk, dict.fromkeys(_OURS, chunk["relay"]), 2)
     for size in (300, 2000, 20_000):
-        russian = _added(figures, f"russian_{size}")["nymgate"]
-        ratio = _ratio(russian, _added(figures, f"first_{size}")["nymgate"])
-        label = f"Russian, over English, {size:,} ({ADDED})"
-        yield [label, "", number(russian), "", _times(ratio), *_judged(ratio, 1.5, "×", at_most=True)]
+        russian, english = _added(figures, f"russian_{size}"), _added(figures, f"first_{size}")
+        yield quotients(f"Russian, over English, {size:,} characters", russian, english, 1.5)
     for key, label, target, at_most in (
+        ("memory", "memory (MB)", 300, True),
         ("streams", "streams held at once, of 500", 500, False),
         ("start", "a warm start (s)", 5, True),
         ("help", "`nymgate --help` (s)", 0.3, True),
     ):
-        value = figures[key]["nymgate"]
-        yield [label, "", number(value), "", "", *_judged(value, target, "", at_most)]
+        verdict = _judged(figures[key]["nymgate"], target, "", at_most)
+        yield [label, *map(number, map(figures[key].get, _OURS)), "", *verdict]
 
 
 def table(figures: Figures) -> str:
-    return markdown(["", "bare relay", "nymgate", "LiteLLM with Presidio", "ratio", "target", "met"], _rows(figures))
+    columns = ["", "bare relay", *_OURS, "LiteLLM with Presidio", "released, ratio", "ratio", "target", "met"]
+    second = markdown(["", *_OURS, "ratio", "target", "met"], _beside_release(figures))
+    return f"{markdown(columns, _beside_peer(figures))}\n{second}"
 
 
 def plot(figures: Figures) -> str:

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain, count
@@ -92,24 +91,15 @@ CASES = [
 ]
 
 
-def idle_cpu(server: Server) -> float:
-    """The server's CPU time, once the work that follows a reply is over."""
-    while True:
-        before = server.cpu_milliseconds()
-        time.sleep(0.1)
-        if (now := server.cpu_milliseconds()) - before < 20:
-            return now
-
-
 def cost(server: Server, requests: Iterator[Messages]) -> float:
     """Mean CPU milliseconds for a request."""
     first = next(requests)  # this also brings the server to its size, which is not counted
-    before, sent = idle_cpu(server), 0
+    before, sent = server.cpu_once_idle(), 0
     for sent, messages in enumerate(chain([first], requests), 1):
         call(server, messages)
         if sent == _MOST_REQUESTS or server.cpu_milliseconds() - before >= _ENOUGH_MILLISECONDS:
             break
-    return (idle_cpu(server) - before) / sent
+    return (server.cpu_once_idle() - before) / sent
 
 
 def measure(case: Case, size: int, direct: Server, prose: Prose) -> list[str]:

@@ -42,6 +42,14 @@ class Server(NamedTuple):
     def cpu_milliseconds(self) -> float:
         return 1000 * sum(sum(process.cpu_times()[:2]) for process in self._processes())
 
+    def cpu_once_idle(self) -> float:
+        """CPU milliseconds, once the work that follows a reply is over."""
+        while True:
+            before = self.cpu_milliseconds()
+            time.sleep(0.1)
+            if (now := self.cpu_milliseconds()) - before < 20:
+                return now
+
     def _processes(self) -> list[psutil.Process]:
         return [process for root in self.roots for process in (root, *root.children(recursive=True))]
 
@@ -50,6 +58,11 @@ def _frame(delta: dict[str, str], finish: str | None = None) -> bytes:
     choice = {"index": 0, "delta": delta, "finish_reason": finish}
     event = {"id": "c", "object": "chat.completion.chunk", "created": 1, "model": "m", "choices": [choice]}
     return b"data: " + json.dumps(event).encode() + b"\n\n"
+
+
+def closing_words(messages: Sequence[dict[str, str]]) -> str:
+    """They make each reply in a conversation different, as a model's are."""
+    return f"and that answers message {sum(message['role'] == 'user' for message in messages)}."
 
 
 def upstream() -> FastAPI:
@@ -83,7 +96,7 @@ def upstream() -> FastAPI:
                     await gather(body["seed"])
                 if pause := _PAUSES[body["model"]]:
                     await asyncio.sleep(pause)
-            yield _frame({}, "stop") + b"data: [DONE]\n\n"
+            yield _frame({"content": closing_words(body["messages"])}, "stop") + b"data: [DONE]\n\n"
 
         return StreamingResponse(frames(), media_type="text/event-stream")
 
@@ -158,11 +171,12 @@ def scripted(name: str, *arguments: str) -> AbstractContextManager[Server]:
     return started([sys.executable, "-m", "benchmarks.servers", name, "{port}", *arguments])
 
 
-def nymgate(direct: Server, folder: Path) -> AbstractContextManager[Server]:
-    """The proxy with its default settings, and its vault in `folder`."""
+def nymgate(direct: Server, folder: Path, checkout: Path = ROOT) -> AbstractContextManager[Server]:
+    """The proxy of a checkout, with its default settings and its vault in `folder`."""
     return started(
         [*NYMGATE, "serve", "--port", "{port}", "--upstream", f"{direct.url}/v1"],
         "/readyz",
+        checkout,
         NYMGATE_LOG_LEVEL="warning",
         NYMGATE_DATA_DIR=str(folder / "data"),
         NYMGATE_VAULT_KEY_FILE=str(folder / "key"),

@@ -1,4 +1,4 @@
-"""The time that nymgate adds, beside a bare relay and LiteLLM with Presidio. docs/figures.md has the method."""
+"""The time that nymgate adds, beside its last release and LiteLLM with Presidio. docs/figures.md has the method."""
 
 import argparse
 import json
@@ -9,17 +9,32 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks import peer, report, servers
+from benchmarks.report import Figures
 from benchmarks.servers import Server
-from benchmarks.workload import Agent, Broken, Prose, call, next_turn, passages, user
+from benchmarks.workload import (
+    Agent,
+    Broken,
+    Messages,
+    Prose,
+    call,
+    next_turn,
+    passages,
+    source_code,
+    table_of_people,
+    user,
+)
 
 CHUNKS = 2000
 STREAMS = 500
+TURNS = 500
+PEOPLE = 10_000
 FIRST_TOKEN_RUNS = {300: 31, 2000: 15, 20_000: 5}
 # A sentence, and the value in it that a product must keep from the upstream.
 PROBES = {
@@ -89,6 +104,31 @@ class Trial:
             replies = [pool.submit(ask, user(self._english.take(300))) for _ in range(STREAMS)]
         return sum(reply.exception() is None for reply in replies)
 
+    def code_cpu(self) -> dict[str, float]:
+        """A new file, and then the same file in another conversation with one line changed."""
+        new, changed = [], []
+        for code in islice(source_code(), self._runs(3)):
+            middle = code.index("\n", len(code) // 2)
+            new.append(self._cpu(user(code)))
+            changed.append(self._cpu(user(f"{code[:middle]}\n    retries += 1{code[middle:]}")))
+        return {"code": median(new), "code_changed": median(changed)}
+
+    def table_cpu(self) -> dict[str, float]:
+        return {"table": self._cpu(user(table_of_people(self._runs(PEOPLE))))}
+
+    def long_conversation(self) -> dict[str, float]:
+        """Every turn brings a new value, which has to be looked for in all the earlier ones."""
+        history, waits = user(self._english.take(300)), []
+        for turn in range(self._runs(TURNS) + 15):
+            waits.append(call(self.server, history).first_word)
+            history = next_turn(history, f"{self._english.take(270)} Write to turn{turn}@example.org")
+        return {"early_turn": median(waits[5:35]), "late_turn": median(waits[-30:])}
+
+    def _cpu(self, messages: Messages) -> float:
+        before = self.server.cpu_once_idle()
+        call(self.server, messages)
+        return self.server.cpu_once_idle() - before
+
     def _reply(self, words: int, **fields: Any) -> float:
         """The request holds a name, so that a product has to watch the reply for its placeholder."""
         return call(self.server, user(f"{PROBES['en'][0]} {self._english.take(100)}"), words, **fields).end
@@ -117,21 +157,27 @@ def warm_up(trials: Mapping[str, Trial], lang: str) -> None:
         trial.warm_up(lang, **fields)
         call(trial.server, user(sentence), 1, **fields)
         sent = json.dumps(servers.seen_by(trials["direct"].server)["last"], ensure_ascii=False)
-        if name in ("nymgate", "peer") and value in sent:
+        if name not in ("direct", "relay") and value in sent:
             raise SystemExit(f"{name} sent '{value}' upstream unmasked")
 
 
-def compare(trials: Mapping[str, Trial]) -> dict[str, dict[str, float]]:
+def compare(trials: Mapping[str, Trial]) -> Figures:
     """Each figure, by server. The servers take turns within a scenario, so a slow minute hits them alike."""
-    figures = {}
+    figures: Figures = {}
     warm_up(trials, "en")
     for key, scenario in SCENARIOS.items():
         figures[key] = {name: scenario(trial) for name, trial in trials.items()}
         print(key, *(f"{name} {report.number(value)}" for name, value in figures[key].items()), file=sys.stderr)
     warm_up(trials, "ru")
     figures["memory"] = {name: trial.server.megabytes() for name, trial in trials.items()}
+    ours = {name: trial for name, trial in trials.items() if name in ("direct", "released", "nymgate")}
     for size in FIRST_TOKEN_RUNS:
-        figures[f"russian_{size}"] = {name: trials[name].first_token(size, "ru") for name in ("direct", "nymgate")}
+        figures[f"russian_{size}"] = {name: trial.first_token(size, "ru") for name, trial in ours.items()}
+    for scenarios in (Trial.long_conversation, Trial.code_cpu, Trial.table_cpu):
+        for name, trial in ours.items():
+            for key, value in scenarios(trial).items():
+                figures.setdefault(key, {})[name] = value
+                print(key, name, report.number(value), file=sys.stderr)
     whole = trials["nymgate"].whole_streams()
     figures["streams"] = {"nymgate": min(whole, servers.seen_by(trials["direct"].server)["most_open"])}
     return figures
@@ -148,10 +194,12 @@ def seconds_to_help() -> float:
     return time.perf_counter() - start
 
 
-def measure(texts: Mapping[str, Sequence[str]], venv: Path | None, quick: bool) -> dict[str, dict[str, float]]:
+def measure(texts: Mapping[str, Sequence[str]], venv: Path | None, released: Path | None, quick: bool) -> Figures:
     with TemporaryDirectory() as scratch, servers.scripted("upstream") as direct:
         folder = Path(scratch)
         starts = {"relay": servers.scripted("relay", direct.url), "nymgate": servers.nymgate(direct, folder)}
+        if released:
+            starts["released"] = servers.nymgate(direct, folder / "released", released)
         if venv:
             starts["peer"] = peer.litellm(venv, direct, folder)
         with ExitStack() as stack:
@@ -166,6 +214,7 @@ def measure(texts: Mapping[str, Sequence[str]], venv: Path | None, quick: bool) 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer", type=Path, metavar="VENV", help="the environment that holds LiteLLM and Presidio")
+    parser.add_argument("--released", type=Path, metavar="FOLDER", help="a checkout of the release to compare with")
     parser.add_argument("--text", type=Path, nargs="+", default=[], metavar="JSONL", help="documents to draw text from")
     parser.add_argument("--quick", action="store_true", help="a fifth of the repeats: a check, not a measurement")
     parser.add_argument("--out", type=Path, default=Path("build"), help="the folder for speed.json and speed.md")
@@ -173,6 +222,8 @@ def main() -> None:
     options = parser.parse_args()
     if options.peer and not peer.program(options.peer, "litellm").exists():
         parser.error(f"LiteLLM is not installed in {options.peer}")
+    if options.released and not (options.released / "nymgate").is_dir():
+        parser.error(f"{options.released} is not a checkout of nymgate")
     if missing := [path for path in options.text if not path.is_file()]:
         parser.error(f"there is no file {missing[0]}")
     options.out.mkdir(parents=True, exist_ok=True)
@@ -183,7 +234,8 @@ def main() -> None:
         "quick": options.quick,
     }
     try:
-        figures = measure({lang: passages(lang, options.text) for lang in PROBES}, options.peer, options.quick)
+        texts = {lang: passages(lang, options.text) for lang in PROBES}
+        figures = measure(texts, options.peer, options.released, options.quick)
     except Broken as error:
         raise SystemExit(f"A reply did not arrive whole. {error}") from None
     (options.out / "speed.json").write_text(json.dumps(setup | {"figures": figures}, indent=2), encoding="utf-8")

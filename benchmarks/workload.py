@@ -6,16 +6,19 @@ import random
 import re
 import sysconfig
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from benchmarks.servers import KEY, ROOT, Server
+from faker import Faker
+
+from benchmarks.servers import KEY, ROOT, Server, closing_words
 
 Messages = list[dict[str, str]]
 _FILE_SIZE = 10_000
+_CODE_SIZE = 300_000
 
 
 class Broken(Exception):
@@ -54,8 +57,25 @@ def user(text: str) -> Messages:
 
 
 def next_turn(history: Messages, text: str) -> Messages:
-    """The history, the one-word reply that the upstream gave to it, and a new message."""
-    return [*history, {"role": "assistant", "content": "word0 "}, *user(text)]
+    """The history, the short reply that the upstream gave to it, and a new message."""
+    return [*history, {"role": "assistant", "content": f"word0 {closing_words(history)}"}, *user(text)]
+
+
+def source_code() -> Iterator[str]:
+    """Python's own library, in pieces of 300,000 characters."""
+    modules = sorted(Path(sysconfig.get_path("stdlib")).glob("[a-z]*.py"))
+    code = "".join(module.read_text(encoding="utf-8") for module in modules)
+    return (code[start : start + _CODE_SIZE] for start in range(0, len(code) - _CODE_SIZE, _CODE_SIZE))
+
+
+def table_of_people(rows: int) -> str:
+    faker = Faker("en_GB")
+    faker.seed_instance(1)
+    lines = (
+        f"{faker.first_name()} {faker.last_name()},u{row}@example.org,{faker.random_int(1, 500)},{faker.date()}\n"
+        for row in range(rows)
+    )
+    return "customer,email,count,ordered\n" + "".join(lines)
 
 
 class Prose:
