@@ -42,6 +42,12 @@ class Box(NamedTuple):
     def grown(self, x: float, y: float) -> "Box":
         return Box(self.left - x, self.top - y, self.right + x, self.bottom + y)
 
+    def moved(self, x: float, y: float) -> "Box":
+        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
+    def scaled(self, factor: float) -> "Box":
+        return Box(*(edge * factor for edge in self))
+
 
 def around(boxes: Iterable[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
@@ -72,9 +78,13 @@ _Column = tuple[float, float]
 _Tokens = Iterator[Word | str]
 
 
-def arrange(words: Sequence[Word], keep_indents: bool = False) -> PageText:
-    """Words that are not upright, such as a note in the margin, come last."""
-    tokens = list(_page(_lines([word for word in words if word.is_upright]), keep_indents))
+def arrange(words: Sequence[Word], keep_indents: bool = False, dividers: Sequence[Box] = ()) -> PageText:
+    """`dividers` are the upright lines that may part the panes of a window.
+
+    Words that are not upright, such as a note in the margin, come last.
+    """
+    panes = filter(None, _panes([word for word in words if word.is_upright], dividers))
+    tokens = [token for pane in panes for token in ("\n", *_page(_lines(pane), keep_indents))][1:]
     tokens += [token for word in words if not word.is_upright for token in (word, " ")]
     text, placed = "", []
     for token in tokens:
@@ -82,6 +92,21 @@ def arrange(words: Sequence[Word], keep_indents: bool = False) -> PageText:
             placed.append((len(text), token))
         text += token.text if isinstance(token, Word) else token
     return PageText(text.rstrip(), placed)
+
+
+def _panes(words: list[Word], dividers: Sequence[Box]) -> list[list[Word]]:
+    """The lines of two panes are out of step with each other. Those of a table with rules are level."""
+    for index, divider in enumerate(dividers):
+        beside = [word for word in words if divider.top <= word.box.middle <= divider.bottom]
+        left = [word for word in beside if word.box.left < divider.left]
+        right = [word for word in beside if word.box.left >= divider.left]
+        fewer, more = sorted(([_box(line) for line in _lines(side)] for side in (left, right)), key=len)
+        level = sum(any(abs(box.middle - other.middle) < 0.3 * box.height for other in more) for box in fewer)
+        if level < 0.7 * len(fewer):
+            above = [word for word in words if word.box.middle < divider.top]
+            below = [word for word in words if word.box.middle > divider.bottom]
+            return [pane for part in (above, left, right, below) for pane in _panes(part, dividers[index + 1 :])]
+    return [words]
 
 
 def _lines(words: Sequence[Word]) -> list[_Line]:

@@ -56,7 +56,8 @@ def decode(data: bytes) -> Picture:
 
 
 def encode(pixels: Image.Image, extension: str) -> bytes:
-    bare = Image.frombytes("RGB", pixels.size, pixels.tobytes())
+    bare = pixels.copy()
+    bare.info = {}
     bare.save(output := io.BytesIO(), ENCODERS[extension], **({"quality": 88} if "tif" not in extension else {}))
     return output.getvalue()
 

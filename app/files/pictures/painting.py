@@ -24,10 +24,17 @@ class Reading(NamedTuple):
     doubtful: Sequence[Box] = ()
     """Words that may be misread, so that a detector could miss them."""
     codes: Sequence[Box] = ()
+    dividers: Sequence[Box] = ()
+    """Long upright edges, such as that of a window's side bar."""
 
     @property
     def covered(self) -> list[Box]:
         return [*self.unread, *self.doubtful]
+
+    def scaled(self, factor: float) -> "Reading":
+        words = [word._replace(box=word.box.scaled(factor)) for word in self.words]
+        places = self.unread, self.doubtful, self.codes, self.dividers
+        return Reading(words, self.angle, *([box.scaled(factor) for box in boxes] for boxes in places))
 
 
 def rewritten(page: PageText, edits: Sequence[Edit]) -> Iterator[tuple[Word, bool]]:

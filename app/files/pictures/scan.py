@@ -53,4 +53,5 @@ def scan(data: bytes) -> Scan:
 
     picture = images.decode(data)
     reading = read_pixels(picture.pixels)
-    return Scan(reading, arrange(reading.words, keep_indents=True), picture.extension, picture.frames)
+    page = arrange(reading.words, keep_indents=True, dividers=reading.dividers)
+    return Scan(reading, page, picture.extension, picture.frames)

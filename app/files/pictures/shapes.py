@@ -1,4 +1,4 @@
-"""Finds bar codes, QR codes and faces, which identify people without any text."""
+"""Finds what is not text in a picture: bar codes, QR codes, faces, and the edges of panes."""
 
 from pathlib import Path
 
@@ -10,6 +10,8 @@ from PIL import Image
 from nymgate.app.files.layout import Box, around
 
 _LONGEST_SIDE = 960  # faces are sought at this size at most
+_ROW_STEP = 8
+_MOST_DIVIDERS = 16  # more are the grid of a table
 
 
 def find_codes(pixels: Image.Image) -> list[Box]:
@@ -20,6 +22,15 @@ def find_codes(pixels: Image.Image) -> list[Box]:
         margin = 2 + 0.03 * max(box.width, box.height)
         boxes.append(box.grown(margin, margin))
     return boxes
+
+
+def find_dividers(pixels: Image.Image) -> list[Box]:
+    """The straight edges that run down most of the picture."""
+    steps = np.diff(np.asarray(pixels.convert("L"))[::_ROW_STEP].astype(np.int16))
+    is_edge = (np.abs(steps[1:]) >= 4) & (steps[1:] == steps[:-1])
+    extents = ((int(x), np.flatnonzero(is_edge[:, x])) for x in np.flatnonzero(is_edge.sum(axis=0) > 0.6 * len(steps)))
+    boxes = [Box(x, int(rows[0]) * _ROW_STEP, x, int(rows[-1] + 2) * _ROW_STEP) for x, rows in extents]
+    return boxes if len(boxes) <= _MOST_DIVIDERS else []
 
 
 def find_faces(pixels: Image.Image) -> list[Box]:

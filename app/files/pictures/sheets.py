@@ -4,6 +4,7 @@ Tesseract's time grows with the length of each line, gaps included. It also misr
 panes or sizes of type. On a sheet each line is short, and all have one size.
 """
 
+from bisect import bisect
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ import numpy as np
 from PIL import Image
 
 from nymgate.app.files.layout import Box
-from nymgate.app.files.pictures.ink import Ink, block, letter_size
+from nymgate.app.files.pictures.ink import Ink, block, find_blots, letter_size
 
 _LETTER_HEIGHT = 16  # pixels; Tesseract reads small letters of this height well
 _LETTER_SHAPE = 0.65  # width to height; wider letters are squeezed, since they take longer and are read no better
@@ -38,7 +39,8 @@ class Sheet(NamedTuple):
 
     def source_of(self, box: Box) -> tuple[Strip, Box]:
         """The strip that holds a box of the sheet, and the place of that box in the picture."""
-        strip = min(self.strips, key=lambda it: max(it.target.top - box.middle, box.middle - it.target.bottom))
+        after = bisect(self.strips, box.middle, key=lambda strip: strip.target.top - _MARGIN / 2)
+        strip = self.strips[max(0, after - 1)]
         source, target = strip
         xs = np.interp((box.left, box.right), (target.left, target.right), (source.left, source.right)).tolist()
         ys = np.interp((box.top, box.bottom), (target.top, target.bottom), (source.top, source.bottom)).tolist()
@@ -63,19 +65,30 @@ def _cuttings(ink: Ink, height: float) -> Iterator[tuple[Box, Image.Image]]:
     """Each stretch of ink with its place, in black on white and at the size that OCR reads best."""
     letter_width, letter_height = letter_size(ink) or (1, 1)
     squeeze = min(1, max(_NARROWEST, _LETTER_SHAPE * letter_height / letter_width))
-    joined = cv2.dilate((ink > 70).astype(np.uint8), block(int(_GAP * height), max(3, int(0.3 * height))))
-    _, labels, areas, _ = cv2.connectedComponentsWithStats(joined)
-    for label, (left, top, width, tall, _) in enumerate(areas[1:].tolist(), 1):
+    labels, blots = find_blots(cv2.dilate((ink > 70).view(np.uint8), block(_GAP * height, max(3, 0.3 * height))))
+    for label, (left, top, width, tall) in enumerate(blots.tolist(), 1):
         area = np.s_[top : top + tall, left : left + width]
         own = ink[area] * (labels[area] == label)
         if not (size := letter_size(own)):
             continue
         # Capitals and digits are half as tall again as small letters, so only a greater difference is another size.
-        own_height = height if 0.8 * height < size[1] < 1.55 * height else max(size[1], 0.6 * height)
+        own_height = height if 0.8 * height < size[1] < 1.55 * height else max(size[1], min(0.6 * height, 8))
+        _erase_icon(own, own_height)
         scale = min(_LETTER_HEIGHT / own_height, _LONGEST_SIDE / max(width, tall))
         wanted = max(1, round(width * scale * squeeze)), max(1, round(tall * scale))
         cut = Image.fromarray(255 - own).resize(wanted, Image.Resampling.BICUBIC)
         yield Box(left, top, left + width, top + tall), cut
+
+
+def _erase_icon(ink: Ink, height: float) -> None:
+    """OCR would read a large square shape before a label as an initial."""
+    columns = np.flatnonzero((ink > 100).any(axis=0))
+    if not (gaps := np.flatnonzero(np.diff(columns) > 1)).size:
+        return
+    first, last, following = columns[0], columns[gaps[0]], columns[gaps[0] + 1]
+    width, tall = last - first + 1, np.count_nonzero((ink[:, : last + 1] > 100).any(axis=1))
+    if min(width, tall) >= 1.5 * height and 0.75 < width / tall < 1.33 and following - last > 0.9 * height:
+        ink[:, : last + 3] = 0
 
 
 def _pasted(group: list[tuple[Strip, Image.Image]]) -> Sheet:
