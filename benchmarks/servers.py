@@ -157,7 +157,7 @@ def started(command: Sequence[str], ready: str = "/docs", cwd: Path = ROOT, **va
     arguments = [part.replace("{port}", str(port)) for part in command]
     with psutil.Popen(arguments, cwd=cwd, env=inherited | variables, stdout=subprocess.DEVNULL) as process:
         try:
-            while not _answers(port, ready):
+            while not answers(port, ready):
                 if process.poll() is not None or time.perf_counter() - start > 300:
                     raise SystemExit(f"{' '.join(arguments)} did not start")
                 time.sleep(0.02)
@@ -183,7 +183,7 @@ def nymgate(direct: Server, folder: Path, checkout: Path = ROOT) -> AbstractCont
     )
 
 
-def _answers(port: int, path: str) -> bool:
+def answers(port: int, path: str) -> bool:
     with suppress(OSError), closing(http.client.HTTPConnection("127.0.0.1", port, timeout=10)) as connection:
         connection.request("GET", path)
         return connection.getresponse().status == 200

@@ -24,7 +24,7 @@ from pathlib import Path
 import httpx
 import psutil
 
-from benchmarks.servers import NYMGATE, ROOT, free_port, kill_with_children
+from benchmarks.servers import NYMGATE, ROOT, answers, free_port, kill_with_children
 
 _DEADLINE = 600  # seconds that one turn may keep failing
 _SECONDS_DOWN = 3
@@ -73,6 +73,11 @@ class Process:
     def start(self) -> None:
         quiet = subprocess.DEVNULL
         self.process = psutil.Popen(self._command, env=self._variables, stdout=quiet, stderr=quiet)
+
+    def wait_until_ready(self) -> None:
+        deadline = time.monotonic() + _DEADLINE
+        while not answers(self.port, "/readyz") and time.monotonic() < deadline:
+            time.sleep(0.2)
 
     def close(self) -> None:
         kill_with_children(self.process)
@@ -140,9 +145,12 @@ class Run:
             self._count("connection errors")
             return None
         if response.status != 200:
-            self._count(f"errors {response.status} {json.loads(received)['error']['code']}")
+            self._count(f"errors {response.status} ({json.loads(received)['error']['message'][:60]})")
             return None
         events = [json.loads(line[6:]) for line in received.splitlines() if line.startswith("data: {")]
+        if error := next((event["error"] for event in events if "error" in event), None):
+            self._count(f"errors in a stream ({error['message'][:60]})")
+            return None
         return "".join(event["choices"][0]["delta"].get("content", "") for event in events)
 
     def reload(self, proxy: Process, admin_key: str, kind: str, by_signal: bool) -> None:
@@ -201,17 +209,18 @@ def replicas(run: Run) -> None:
     run.variables["NYMGATE_DATABASE_URL"] = f"postgresql://postgres@127.0.0.1:{pooler.port}/postgres"
     admin, keys = run.key("admin", "--admin"), [run.key(f"caller{number}") for number in range(20)]
     proxies = [run.proxy(), run.proxy()]
+    for proxy in proxies:
+        proxy.wait_until_ready()
     talks = [
         run.converse(proxies[:: 1 if n % 2 else -1], keys[n % 20], f"chat{n // 20}", f"caller{n % 20}")
         for n in range(200)
     ]
     with run.talking(talks):
         run.wait_for(400)
-        print(f"started: {dict(run.tally)}", flush=True)
         for number, letter in enumerate("ABCDEFGH"):
             run.reload(proxies[number % 2], admin, f"PROJECT_{letter}", by_signal=number < 4)
             run.wait_for(run.tally["turns right"] + 50)
-        print(f"reloaded: {dict(run.tally)}", flush=True)
+        print(f"before the first kill: {dict(run.tally)}", flush=True)
         for victim in (proxies[0], pooler, database):
             victim.crash(_SECONDS_DOWN)
             run.wait_for(run.tally["turns right"] + 500)

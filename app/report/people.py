@@ -16,7 +16,7 @@ def read_users(file: Path, vault: Vault) -> dict[str, str]:
     """
     lines = decode(file.read_bytes())[0].splitlines()
     delimiter = max("\t;,", key=lambda sign: sum(sign in line for line in lines))
-    names = {}
+    names: dict[str, str] = {}
     for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
         cells = [cell.strip() for cell in row if cell.strip()]
         for cell in cells:

@@ -102,7 +102,7 @@ class Reader:
     def _lines(self, file: Path) -> Iterator[str]:
         try:
             with _OPENERS.get(file.suffix, open)(file, "rt", encoding="utf-8-sig", errors="replace") as lines:
-                yield from lines  # type: ignore[misc]
+                yield from lines
         except (OSError, EOFError, zlib.error, lzma.LZMAError, zstandard.ZstdError) as error:
             if isinstance(error, OSError) and error.strerror:
                 raise NymgateError(f"The audit log {file} can't be read: {error.strerror}.") from None
