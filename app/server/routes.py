@@ -26,7 +26,7 @@ from nymgate.app.server.endpoint import Endpoint, Handler, refuse
 from nymgate.app.server.models import list_models
 from nymgate.app.server.origins import OriginCheck
 from nymgate.app.server.reloading import Gateway, fixed_settings
-from nymgate.app.server.ui import account, conversations, sending, trial
+from nymgate.app.server.ui import account, conversations, sending, transcript, trial, uploads
 from nymgate.app.server.ui.assets import PageHeaders, asset_routes
 from nymgate.app.server.ui.paths import API
 from nymgate.app.settings import Settings
@@ -53,7 +53,8 @@ _PAGE_ROUTES: dict[str, Handler] = {
     "GET corrections": account.corrections,
     "POST correct": account.correct,
     "POST undo": account.undo,
-    "POST file": trial.read_file,
+    "GET transcript": transcript.show,
+    "POST file": uploads.read_file,
     "POST preview": trial.preview,
     "POST mask": trial.mask,
     "POST restore": trial.restore,

@@ -3,17 +3,26 @@
 from nymgate.app.failure import Failure, bad_request
 from nymgate.app.formats.base import Json
 from nymgate.app.formats.framing import dumps
+from nymgate.app.masking.draft import Text
+from nymgate.app.masking.nomask import without_tags
 from nymgate.app.proxy.body import parse
 from nymgate.app.proxy.exchange import JSON_TYPE, Exchange
+from nymgate.app.settings import Settings
 
 _MOST_CHARACTERS = 200_000
 
 
-def strings(body: bytes, *names: str) -> list[str]:
-    request = parse(body)
+def strings(body: bytes, *names: str, flag: str = "") -> list[str]:
+    """The body may also have the one `flag`, which the caller reads."""
+    request = {name: value for name, value in parse(body).items() if name != flag}
     if request.keys() != set(names) or not all(isinstance(value, str) for value in request.values()):
         raise bad_request(f"The body must have the strings {', '.join(map(repr, names))}, and nothing else.")
     return [within_limit(request[name]) for name in names]
+
+
+def users_text(text: str, settings: Settings, policy: str | None) -> Text:
+    """The text as the proxy reads a user's message, in which `<nomask>` may count."""
+    return without_tags(Text(text)) if settings.nomask_tags and settings.may_allow(policy) else Text(text)
 
 
 def within_limit(text: str) -> str:

@@ -3,9 +3,12 @@
 ROOT = "/ui/"
 API = "/ui/api/"
 
-QUIET = frozenset(API + name for name in ("session", "models", "preview", "activity", "conversation", "corrections"))
+QUIET = frozenset(
+    API + name
+    for name in ("session", "models", "preview", "activity", "conversation", "transcript", "rename", "corrections")
+)
 """The page calls these by itself, so they are not logged, and use up none of a key's requests."""
-UNLISTED = frozenset(API + name for name in ("file", "correct", "undo", "link", "rename", "forget"))
+UNLISTED = frozenset(API + name for name in ("file", "correct", "undo", "link", "forget"))
 """These are logged, but they mask nothing, so Activity leaves them out."""
 
 

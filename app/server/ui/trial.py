@@ -1,27 +1,25 @@
-"""The page's routes that need no model: read a file, mask a text, and restore an answer to it."""
+"""The page's routes that need no model: mask a text, and restore an answer to it."""
 
-import asyncio
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from weakref import WeakValueDictionary
 
-from nymgate.app.failure import Failure, bad_request
+from nymgate.app.failure import Failure
 from nymgate.app.formats.base import Json
 from nymgate.app.masking.draft import Text
-from nymgate.app.masking.masker import ConversationRef
+from nymgate.app.masking.masker import ConversationRef, MaskedTexts
 from nymgate.app.masking.tally import tally
-from nymgate.app.proxy.body import conversation_of
+from nymgate.app.proxy.body import parse
 from nymgate.app.proxy.exchange import Exchange
-from nymgate.app.proxy.notes import notes_for
+from nymgate.app.proxy.notes import first_asking_for_russian, notes_for
 from nymgate.app.proxy.service import Service
 from nymgate.app.server.mask_api import stored
-from nymgate.app.server.ui import pieces
-from nymgate.app.server.ui.calls import answer, strings, within_limit
+from nymgate.app.server.ui import pieces, transcript
+from nymgate.app.server.ui.calls import answer, strings, users_text
 from nymgate.app.visit import Visit
 from nymgate.detectors.pipeline import Pipeline
 from nymgate.detectors.scripts import has_unreadable_script
-from nymgate.types import NymgateError
 from nymgate.vault.records import Passage
 
 _turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
@@ -32,76 +30,80 @@ async def preview(service: Service, exchange: Exchange) -> None:
     """Called as the user types, so it stores nothing."""
 
     def work(pipeline: Pipeline) -> Json:
-        text, ref = _read(exchange)
         with _one_at_a_time(exchange.visit):
             return _shown(service, ref, pipeline, text, service.masker.preview(ref, pipeline, text))
 
+    text, ref = _draft(service, exchange), transcript.ref_of(exchange)
     await answer(exchange, await service.mask(work, len(exchange.body), exchange.visit))
 
 
 async def mask(service: Service, exchange: Exchange) -> None:
-    """Like the preview, but the conversation is stored, so that an answer can be restored."""
+    """Like the preview, but the text joins the conversation, so that an answer can be restored."""
 
     def work(pipeline: Pipeline) -> Json:
-        text, ref = _read(exchange)
         masked = service.masker.mask(ref, pipeline, [text])
         tally(exchange.visit, masked, [text])
-        return _shown(service, ref, pipeline, text, masked.passages[text])
+        passage = masked.passages[text]
+        shown = _shown(service, ref, pipeline, text, passage)
+        kept = pieces.to_store(text.value, passage.marks)
+        transcript.keep(service.masker.vault, masked, "copied", kept, note=shown["note"])
+        return shown
 
-    await answer(exchange, await service.mask(work, len(exchange.body), exchange.visit))
+    text, ref = _draft(service, exchange), transcript.ref_of(exchange)
+    await answer(exchange, await service.mask(work, len(exchange.body), exchange.visit, ref.name))
 
 
 async def restore(service: Service, exchange: Exchange) -> None:
-    def work(_: Pipeline) -> list[Json]:
-        text, ref = _read(exchange)
+    """The answer joins the conversation, unless it has `rivals`. `is_confirmed` says that it belongs here."""
+
+    def work(_: Pipeline) -> Json:
         masked = stored(service, ref)
-        matcher = masked.matcher()
-        return pieces.of_reply(matcher.feed(text.value) + matcher.flush(), matcher.restored, masked)
+        shown = _restored(masked, text)
+        rivals = [] if is_confirmed else list(_rivals(service, ref, text, shown))
+        if not rivals:
+            transcript.keep(service.masker.vault, masked, "pasted", shown)
+            visit.restored = sum("kind" in piece for piece in shown)
+            visit.invented = sum(piece.get("left") == "invented" for piece in shown)
+        visit.position = masked.position
+        return {"pieces": shown, "rivals": rivals}
 
-    shown = await service.mask(work, len(exchange.body), exchange.visit)
-    exchange.visit.restored = sum("kind" in piece for piece in shown)
-    exchange.visit.invented = sum(piece.get("left") == "invented" for piece in shown)
-    await answer(exchange, {"pieces": shown})
-
-
-async def read_file(service: Service, exchange: Exchange) -> None:
-    """The page gives only the file's extension, since its name may be personal."""
-
-    def work() -> Json:
-        from nymgate.app.files.readers import extract  # its parsers load slowly
-
-        extension, headers = exchange.request.query_params.get("extension", ""), exchange.request.headers
-        try:
-            text, omissions = extract(
-                exchange.body, extension, headers.get("content-type", ""), service.settings.pictures
-            )
-        except NymgateError as error:
-            raise Failure(415, "file_unreadable", str(error)) from None
-        return {"text": within_limit(text), "omissions": omissions}
-
-    await answer(exchange, await asyncio.to_thread(work))
+    visit, ref = exchange.visit, transcript.ref_of(exchange)
+    [text] = strings(exchange.body, "text", flag="is_confirmed")
+    is_confirmed = parse(exchange.body).get("is_confirmed") is True
+    await answer(exchange, await service.mask(work, len(exchange.body), visit, ref.name))
 
 
-def _read(exchange: Exchange) -> tuple[Text, ConversationRef]:
-    [text], ref = strings(exchange.body, "text"), conversation_of(exchange.request)
-    if ref.name is None:
-        raise bad_request("The header x-conversation-id is missing.")
-    return Text(text), ref
+def _restored(masked: MaskedTexts, text: str) -> list[Json]:
+    matcher = masked.matcher()
+    return pieces.of_reply(matcher.feed(text) + matcher.flush(), matcher.restored, masked)
+
+
+def _rivals(service: Service, ref: ConversationRef, text: str, shown: list[Json]) -> Iterator[Json]:
+    """The other conversations that await an answer, and would put other values into this one."""
+    for chat in transcript.also_awaiting(service.masker.vault, ref):
+        there = _restored(service.masker.open(ref._replace(name=chat.name)), text)
+        if any("kind" in piece and piece not in shown for piece in there):
+            yield {"name": chat.name, "title": chat.title, "pieces": there}
+
+
+def _draft(service: Service, exchange: Exchange) -> Text:
+    [text] = strings(exchange.body, "text")
+    return users_text(text, service.settings, exchange.visit.policy)
 
 
 def _shown(service: Service, ref: ConversationRef, pipeline: Pipeline, text: Text, passage: Passage) -> Json:
     return {
         "pieces": pieces.of_request(text.value, passage.marks, service.masker.detect(ref, pipeline, text)),
-        "note": notes_for([(0, passage)], service.settings).get(0, ""),
+        "note": notes_for([(0, passage)], service.settings, first_asking_for_russian([(0, text)])).get(0, ""),
         "may_miss_names": has_unreadable_script(text.value),
     }
 
 
 @contextmanager
 def _one_at_a_time(visit: Visit) -> Iterator[None]:
-    """Work that a key's limits don't count may still take only one thread for each key."""
+    """Work that a key's limits don't count may still take only one thread for each caller."""
     with _turns_lock:
-        turn = _turns.setdefault(visit.key.id if visit.key else visit.id, threading.Lock())
+        turn = _turns.setdefault(visit.credential if visit.key else visit.id, threading.Lock())
     if not turn.acquire(blocking=False):
         raise Failure(429, "page_busy", "This key's previous text is still being read.", retry_after=1)
     try:

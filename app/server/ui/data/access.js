@@ -1,46 +1,64 @@
-// Who is looking: the token from the link, the key, and what is shown without them.
-import { LOCKS, ask } from "./api.js";
-import { $, emit, on, onSubmit } from "./dom.js";
+// Checks who is looking, at the start and every few seconds, and locks the page if the proxy won't have them.
+import { ask } from "./api.js";
+import { $, emit } from "./dom.js";
 import { thisTab } from "./memory.js";
 import { report, toastProblem } from "./notices.js";
-import { say } from "./words.js";
 
-const FITS_A_HEADER = "\\s*[!-~]*\\s*";
-let session = null;
+const CHECK_MS = 3000;
 
-/** The token leaves the address bar at once, so that it is not bookmarked or shown on a shared screen. */
-function takeToken() {
-  const token = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (token === null) return;
-  thisTab.set("token", token.replace(/[^!-~]/g, ""));
-  history.replaceState(null, "", location.pathname);
-}
+/** The caller's key, user and permissions. Null while the page is locked. */
+export let session = null;
 
-export async function enter() {
-  takeToken();
-  try {
-    const previous = session;
-    session = await ask("session");
-    setLocked(false);
-    emit("caller", { ...session, isAnotherPerson: previous !== null && previous.key !== session.key });
-  } catch (problem) {
-    if (problem.code !== "invalid_api_key") return LOCKS.includes(problem.code) || lock(problem);
-    await useKey("");
-    toastProblem(problem);
+/** Whether the caller came by a user's link, which opens their own data and reaches no model. */
+export const isUsersLink = () => Boolean(thisTab.get("key")?.startsWith("nym-user."));
+
+/** A secret leaves the address bar at once, so that it is not bookmarked or shown on a shared screen. */
+function takeLink() {
+  const given = new URLSearchParams(location.hash.slice(1));
+  for (const name of ["token", "key"].filter((name) => given.has(name))) {
+    thisTab.set(name, given.get(name).replace(/[^!-~]/g, ""));
+    if (name === "key") thisTab.set("user", null);
+    history.replaceState(null, "", location.pathname);
   }
 }
 
-function setLocked(isLocked) {
-  $("locked").hidden = !isLocked;
-  for (const id of ["page", "tabs", "open-key"]) $(id).hidden = isLocked;
-  nameKey();
+export async function enter() {
+  takeLink();
+  try {
+    admit(await ask("session"));
+  } catch (problem) {
+    if (problem.code === "invalid_api_key" && thisTab.get("key")) {
+      thisTab.set("key", null);
+      toastProblem(problem);
+      return enter();
+    }
+    if (!session) lock(problem);
+    // A reload leaves nothing of the caller's in the page.
+    else if ([401, 403].includes(problem.status)) location.reload();
+  }
+}
+
+function admit(fresh) {
+  const [previous, person] = [session, [fresh.key, fresh.user].join("\n")];
+  if (person !== thisTab.get("person")) {
+    for (const name of ["conversation", "unstored", "drafts"]) thisTab.set(name, null);
+    thisTab.set("person", person);
+    if (previous) return location.reload();
+  }
+  session = fresh;
+  $("locked").hidden = true;
+  for (const id of ["page", "tabs", "open-key"]) $(id).hidden = false;
+  $("shadow").hidden = !session.shadow;
+  if (!previous) emit("entered");
+  if (JSON.stringify(previous) !== JSON.stringify(session)) emit("session");
+  emit("checked");
 }
 
 function lock(problem) {
   const needsToken = problem.code === "page_token_needed";
-  const needsKey = ["gateway_key_needed", "unknown_policy"].includes(problem.code);
+  const needsKey = !needsToken && [401, 403].includes(problem.status);
   const isOnlyAsking = needsToken || (needsKey && !thisTab.get("key"));
-  setLocked(true);
+  $("locked").hidden = false;
   $("needs-token").hidden = !needsToken;
   $("needs-key").hidden = !needsKey;
   $("retry").hidden = needsToken || needsKey;
@@ -48,32 +66,14 @@ function lock(problem) {
   if (needsKey) $("gateway-key").focus();
 }
 
-function nameKey() {
-  $("open-key").textContent = session?.key ?? say(thisTab.get("key") ? "keyIsSet" : "key");
+function check() {
+  if (session && !document.hidden) enter();
 }
 
-function useKey(key) {
-  $("key-dialog").close();
-  $("key").value = $("gateway-key").value = "";
-  thisTab.set("key", key.trim());
-  thisTab.set("copied", "");
-  return enter();
-}
-
-function askForKey() {
-  $("key-title").textContent = say(session.key ? "gatewayKey" : "clientKey");
-  $("key-help").textContent = session.key ? say("gatewayKeyHelp", session.key) : say("clientKeyHelp");
-  $("drop-key").hidden = !thisTab.get("key");
-  $("key-dialog").showModal();
-}
-
-$("key").pattern = $("gateway-key").pattern = FITS_A_HEADER;
-onSubmit($("needs-key"), () => useKey($("gateway-key").value));
-onSubmit($("key-form"), () => useKey($("key").value));
-$("drop-key").addEventListener("click", () => useKey(""));
-$("cancel-key").addEventListener("click", () => $("key-dialog").close());
-for (const id of ["open-key", "enter-key"]) $(id).addEventListener("click", askForKey);
-$("retry").addEventListener("click", enter);
+setInterval(check, CHECK_MS);
+document.addEventListener("visibilitychange", () => {
+  check();
+  if (session && !document.hidden) emit("returned");
+});
 addEventListener("hashchange", enter);
-on("locked", lock);
-on("language", nameKey);
+$("retry").addEventListener("click", enter);

@@ -1,17 +1,23 @@
 // Makes, lists and undoes corrections.
+import { session } from "./access.js";
 import { ask } from "./api.js";
-import { $, element, emit, on } from "./dom.js";
+import { $, element, emit, on, redraw } from "./dom.js";
 import { ownMark } from "./marks.js";
 import { report, toast, toastProblem } from "./notices.js";
 import { say } from "./words.js";
 
-let isGateway = false;
+const STATES = { not_permitted: "allowNotPermitted", overruled: "allowOverruled" };
+const REPLACED = { mask: "replacesMask", allow: "replacesAllow" };
+let version = 0;
+
+/** What really happens to the value, which is not always what was asked for. */
+const effectOf = ({ action, state }) => say(STATES[state] ?? (action === "mask" ? "isMasked" : "isAllowed"));
 
 /** Whether it was accepted. */
 export async function correct(action, text, kind) {
   try {
-    const { id } = await ask("correct", { json: { action, text, kind } });
-    toast(say(action === "mask" ? "nowMasked" : "nowAllowed", text), () => undo(id));
+    const made = await ask("correct", { json: { action, text, kind } });
+    toast(say("corrected", text, effectOf(made)), () => undo(made.id));
     emit("corrected");
     return true;
   } catch (problem) {
@@ -25,31 +31,30 @@ async function undo(id) {
   emit("corrected");
 }
 
-function row({ id, action, text, kind }) {
-  const click = () => undo(id).then(() => $("correction-list").focus());
+function row(correction) {
+  const { id, action, text, kind, state, replaces } = correction;
+  const button = { class: "quiet end", "aria-label": `${say("undo")}: ${text}`, "data-key": id, click: () => undo(id) };
+  const effect = [effectOf(correction), ...(replaces ? [say(REPLACED[replaces])] : [])].join(" · ");
   return element(
     "li",
     { class: "row" },
     element("span", { class: "grow" }, action === "mask" ? ownMark({ text, kind }) : text),
-    element("span", { class: "muted" }, say(action === "mask" ? "isMasked" : "isAllowed")),
-    element("button", { class: "quiet end", "aria-label": `${say("undo")}: ${text}`, click }, say("undo")),
+    element("span", { class: STATES[state] ? "warning" : "muted" }, effect),
+    element("button", button, say("undo")),
   );
 }
 
 async function list() {
-  if ($("corrections").hidden) return;
-  $("corrections-help").textContent = say(isGateway ? "ownCorrections" : "sharedCorrections");
-  try {
-    $("correction-list").replaceChildren(...(await ask("corrections")).corrections.map(row));
-    report($("corrections-problem"), null);
-  } catch (problem) {
-    report($("corrections-problem"), problem);
-  }
+  if (!session || $("corrections").hidden) return;
+  const asked = (version += 1);
+  const { problem, corrections, inherited } = await ask("corrections").catch((problem) => ({ problem }));
+  if (asked !== version) return;
+  report($("corrections-problem"), problem);
+  if (problem) return;
+  const owner = session.user ? "userCorrections" : session.key ? "keyCorrections" : "sharedCorrections";
+  $("corrections-help").textContent = say(owner);
+  $("inherited").textContent = inherited ? say("inherited", inherited) : "";
+  redraw($("correction-list"), corrections.map(row));
 }
 
-on("caller", (session) => {
-  isGateway = Boolean(session.key);
-  $("correction-list").replaceChildren();
-  list();
-});
-for (const name of ["tab", "corrected", "language"]) on(name, list);
+on("tab checked corrected language", list);

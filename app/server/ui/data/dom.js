@@ -19,6 +19,20 @@ export function fragment(nodes) {
   return all;
 }
 
+/** Replace only the children that have changed. The focus returns to the control that has the same `data-key`. */
+export function redraw(container, nodes) {
+  const focused = container.contains(document.activeElement) && document.activeElement;
+  const old = [...container.children];
+  for (const [index, node] of nodes.entries()) {
+    if (!old[index]) container.append(node);
+    else if (!old[index].isEqualNode(node)) old[index].replaceWith(node);
+  }
+  for (const node of old.slice(nodes.length)) node.remove();
+  if (!focused || focused.isConnected) return;
+  const twin = [...container.querySelectorAll("[data-key]")].find((it) => it.dataset.key === focused.dataset.key);
+  (twin ?? container).focus({ preventScroll: true });
+}
+
 export function onSubmit(form, act) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -33,7 +47,11 @@ export function stepped(items, current, key) {
   return step && items.at(at < 0 ? Math.min(step, 0) : (at + step) % items.length);
 }
 
-/** The modules tell each other of changes, such as a new `language` or `caller`, by events. */
+/** The modules tell each other of changes, such as a new `language` or `session`, by events. */
 const events = new EventTarget();
-export const on = (name, act) => events.addEventListener(name, (event) => act(event.detail));
 export const emit = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
+
+/** `names` are separated by spaces. */
+export function on(names, act) {
+  for (const name of names.split(" ")) events.addEventListener(name, (event) => act(event.detail));
+}

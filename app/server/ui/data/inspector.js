@@ -1,17 +1,18 @@
 // The strip under the preview: why a value was found, and the two ways to correct the detectors.
+import { session } from "./access.js";
 import { correct } from "./corrections.js";
 import { $, element, on, onSubmit, stepped } from "./dom.js";
-import { draft } from "./draft.js";
 import { ownMark, sentMark } from "./marks.js";
+import { previewed } from "./preview.js";
 import { kindName, lookUp, say } from "./words.js";
 
 const LONGEST = 300;
 const GUESSES = [[/^\S+@\S+$/, "EMAIL"], [/^@/, "USERNAME"], [/^\+[\d\s()-]+$/, "PHONE"], [/\d/, "ID"], [/./, "PERSON"]];
 
 let chosen = -1;
-let kinds = [];
 
 const marksIn = (id) => [...$(id).querySelectorAll("mark")];
+const valueAt = (index) => previewed.pieces.filter((piece) => piece.kind)[index];
 
 function turnTo(part, index = -1) {
   chosen = index;
@@ -25,18 +26,20 @@ function reasonFor({ source, kind }) {
 }
 
 function explain(index) {
-  const value = draft.values[index];
+  const value = valueAt(index);
   turnTo("value", index);
   $("value-summary").replaceChildren(ownMark(value), " → ", sentMark(value));
   $("value-reason").textContent = reasonFor(value);
-  $("allow").hidden = value.kind === "TEXT";
+  const isForbidden = !session.may_allow || session.unallowable.includes(value.kind);
+  $("allow").hidden = value.kind === "TEXT" || isForbidden;
+  $("allow-forbidden").hidden = !isForbidden;
 }
 
 function offerToMask(text) {
   turnTo("missed");
   $("missed-text").value = text;
   const guess = GUESSES.find(([shape]) => shape.test(text))?.[1];
-  if (kinds.includes(guess)) $("missed-kind").value = guess;
+  if (session.kinds.includes(guess)) $("missed-kind").value = guess;
 }
 
 function followSelection() {
@@ -57,7 +60,8 @@ function close() {
 }
 
 function listKinds() {
-  $("missed-kind").replaceChildren(...kinds.map((kind) => element("option", { value: kind }, kindName(kind))));
+  const options = (session?.kinds ?? []).map((kind) => element("option", { value: kind }, kindName(kind)));
+  $("missed-kind").replaceChildren(...options);
 }
 
 for (const id of ["original", "sent"]) {
@@ -87,19 +91,16 @@ $("missed").addEventListener("click", () => {
   $("missed-text").focus();
 });
 $("allow").addEventListener("click", async () => {
-  const { text, kind } = draft.values[chosen];
+  const { text, kind } = valueAt(chosen);
   if (await correct("allow", text, kind)) close();
 });
 onSubmit($("inspect-missed"), async () => {
   if (await correct("mask", $("missed-text").value, $("missed-kind").value)) close();
 });
-on("shown", (result) => {
+on("previewed", () => {
   for (const mark of marksIn("original")) Object.assign(mark, { tabIndex: -1, role: "button" });
-  $("inspector").hidden = !result;
+  $("inspector").hidden = !previewed;
   if (!$("inspect-missed").contains(document.activeElement)) turnTo("hint");
 });
-on("caller", (session) => {
-  kinds = session.kinds;
-  listKinds();
-});
-on("language", listKinds);
+on("session", () => turnTo("hint"));
+on("session language", listKinds);

@@ -1,24 +1,19 @@
-// Starts the page, and runs its header.
+// Starts the page.
 import { enter } from "./access.js";
 import "./activity.js";
-import { $, emit, stepped } from "./dom.js";
+import "./attachments.js";
+import { $ } from "./dom.js";
 import "./inspector.js";
+import "./keys.js";
 import { preferences } from "./memory.js";
 import "./pasting.js";
+import "./samples.js";
 import "./sending.js";
+import "./sidebar.js";
+import { showTab } from "./tabs.js";
 import { switchLanguage, translate } from "./words.js";
 
-const tabs = [...$("tabs").children];
 const root = document.documentElement;
-
-function select(chosen) {
-  for (const tab of tabs) {
-    tab.setAttribute("aria-selected", tab === chosen);
-    tab.tabIndex = tab === chosen ? 0 : -1;
-    $(tab.getAttribute("aria-controls")).hidden = tab !== chosen;
-  }
-  emit("tab");
-}
 
 /** Switching back to the system's own scheme means following the system again. */
 function switchTheme() {
@@ -28,17 +23,17 @@ function switchTheme() {
   preferences.set("theme", root.dataset.theme);
 }
 
-for (const tab of tabs) {
-  tab.addEventListener("click", () => select(tab));
-  tab.addEventListener("keydown", ({ key }) => {
-    const next = stepped(tabs, tab, key);
-    next?.focus();
-    next?.click();
-  });
+/** The first click changes the page, so the second would land on another button. */
+function ignoreSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest("button") || event.target.closest(".top")) return;
+  event.preventDefault();
+  event.stopPropagation();
 }
+
+addEventListener("click", ignoreSecondClick, { capture: true });
 $("theme").addEventListener("click", switchTheme);
 $("language").addEventListener("click", switchLanguage);
-root.dataset.theme = preferences.get("theme");
+root.dataset.theme = preferences.get("theme") ?? "";
 translate();
-select(tabs[0]);
+showTab("chat");
 enter();

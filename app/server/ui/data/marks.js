@@ -21,3 +21,6 @@ export function restoredMark({ text, kind, sent }) {
 export function draw(pieces, markOf) {
   return fragment(pieces.map((piece) => (piece.kind ? markOf(piece) : piece.left ? leftMark(piece) : piece.text)));
 }
+
+export const ownText = (pieces) => pieces.map((piece) => piece.text).join("");
+export const sentText = (pieces) => pieces.map((piece) => piece.sent ?? piece.text).join("");

@@ -1,25 +1,28 @@
-// What the browser remembers. Where storage is forbidden, it lasts until the page is reloaded.
+// What the browser remembers, as JSON. Where storage is forbidden or full, it lasts until the page is reloaded.
 
 function memory(storage) {
-  const fallback = new Map();
+  const latest = new Map();
   return {
     get(name) {
       try {
-        return window[storage].getItem(`nymgate.${name}`) ?? "";
+        return latest.has(name) ? latest.get(name) : JSON.parse(window[storage].getItem(`nymgate.${name}`));
       } catch {
-        return fallback.get(name) ?? "";
+        return null;
       }
     },
     set(name, value) {
+      latest.set(name, value);
       try {
-        window[storage].setItem(`nymgate.${name}`, value);
+        window[storage].removeItem(`nymgate.${name}`);
+        if (value) window[storage].setItem(`nymgate.${name}`, JSON.stringify(value));
       } catch {
-        fallback.set(name, value);
+        // `latest` has it.
       }
     },
   };
 }
 
-/** The token, the key and the name of the copied conversation. Never a text. */
+/** The token, the key, the open conversation's name and unsent drafts. They go when the tab is closed. */
 export const thisTab = memory("sessionStorage");
+/** The language, the theme and the model. Nothing personal. */
 export const preferences = memory("localStorage");

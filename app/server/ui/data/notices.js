@@ -1,8 +1,9 @@
 // Tells the reader that something worked, or why it didn't.
 import { $, element, on } from "./dom.js";
-import { lookUp, say } from "./words.js";
+import { lookUp, say, translated } from "./words.js";
 
-const TOAST_MS = 8000;
+const TOAST_MS = 10_000;
+const reported = new Map();
 let timer;
 
 export function toast(message, undo) {
@@ -13,31 +14,50 @@ export function toast(message, undo) {
   timer = setTimeout(hide, TOAST_MS);
 }
 
-on("caller", () => $("toast").replaceChildren());
-
-function headline(problem) {
-  const isKeyRefused = problem.status === 401;
-  return isKeyRefused ? say("keyRefused") : (lookUp("outcomes", problem.code) ?? say("failed"));
+/** A headline and the details. An upstream's own words are quoted as they are. */
+function wordsFor({ code, status, message }) {
+  const known = lookUp("outcomes", code);
+  const headline = status === 401 ? say("keyRefused") : (known ?? lookUp("outcomes", "upstream_error"));
+  return [headline, known || status === 401 ? translated(message) : message];
 }
 
-/** Show a problem in its box, or with none, clear the box. The details are the server's own words. */
+function draw(problem, box) {
+  const [headline, details] = wordsFor(problem);
+  box.replaceChildren(element("strong", {}, headline), details);
+}
+
+/** Show a problem in its box and bring it into view, or with none, clear the box. */
 export function report(box, problem) {
-  if (!problem || problem.name === "AbortError") return box.replaceChildren();
-  const details = problem.code === "offline" ? say("offlineHelp") : problem.message;
-  box.replaceChildren(element("strong", {}, headline(problem)), details);
+  if (!problem || problem.name === "AbortError") {
+    reported.delete(box);
+    return box.replaceChildren();
+  }
+  if (reported.get(box)?.message === problem.message) return;
+  reported.set(box, problem);
+  draw(problem, box);
+  box.scrollIntoView({ block: "nearest" });
 }
 
 export function toastProblem(problem) {
-  toast(`${headline(problem)}. ${problem.message}`);
+  toast(wordsFor(problem).join(". "));
 }
 
-/** Without TLS or a fresh click a browser may refuse, and then the text is left selected. */
-export async function copy(pane, done) {
+/** The clipboard's API needs TLS or loopback. Either way of copying may be refused long after the click. */
+export async function copy(text, done) {
   try {
-    await navigator.clipboard.writeText(pane.textContent);
+    await navigator.clipboard.writeText(text);
     toast(done);
   } catch {
-    getSelection().selectAllChildren(pane);
-    toast(document.execCommand("copy") ? done : say("copyByHand"));
+    const fill = (event) => {
+      event.clipboardData.setData("text/plain", text);
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    addEventListener("copy", fill, { capture: true });
+    toast(document.execCommand("copy") ? done : say("copyRefused"));
+    removeEventListener("copy", fill, { capture: true });
   }
 }
+
+on("language", () => reported.forEach(draw));
+on("online", () => reported.forEach((problem, box) => problem.code === "offline" && report(box, null)));

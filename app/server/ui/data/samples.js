@@ -1,5 +1,10 @@
-// Everyone and everything in these is invented.
-export default [
+// Texts to try, offered while a conversation is empty. Everyone and everything in them is invented.
+import { conversation } from "./conversation.js";
+import { $, element, on, redraw } from "./dom.js";
+import { replaceText } from "./draft.js";
+import { language } from "./words.js";
+
+const SAMPLES = [
   {
     language: "en",
     name: "A tenant’s complaint",
@@ -30,3 +35,13 @@ export default [
 Собеседование с Ореховым провела Ольга Коваль.`,
   },
 ];
+
+function button({ language: lang, name, text }) {
+  const click = () => replaceText(text, SAMPLES.map((it) => it.text));
+  return element("button", { lang, "data-key": name, click }, name);
+}
+
+on("conversation language", () => {
+  const ownFirst = SAMPLES.toSorted((a, b) => (b.language === language) - (a.language === language));
+  redraw($("samples"), conversation.messages.length ? [] : ownFirst.map(button));
+});

@@ -1,65 +1,76 @@
-// Sends the text to the upstream, and follows the reply.
-import { Problem, ask, lines } from "./api.js";
-import { $, element, emit, on, onSubmit } from "./dom.js";
-import { draft } from "./draft.js";
-import { preferences } from "./memory.js";
+// Sends the draft to the upstream, after the conversation's earlier messages, and follows the reply.
+import { Problem, stream } from "./api.js";
+import { add, conversation, load, refresh } from "./conversation.js";
+import { $, emit, on, onSubmit } from "./dom.js";
+import { discard, isReady, message } from "./draft.js";
+import { chosenModel } from "./models.js";
 import { report } from "./notices.js";
-import * as reply from "./reply.js";
+import { turn } from "./thread.js";
 
-const NOT_FOR_CHAT = /embed|whisper|tts|dall-e|moderation/i;
 let running = null;
 
-/** If the upstream gives no list, the name is typed, and Send then says what is wrong. */
-async function listModels() {
-  const listed = await ask("models").catch(() => null);
-  const names = (Array.isArray(listed?.data) ? listed.data : []).map((model) => String(model?.id)).sort();
-  const last = preferences.get("model");
-  $("model-list").replaceChildren(...names.map((name) => element("option", { value: name }, name)));
-  $("model-list").value = names.includes(last) ? last : (names.find((name) => !NOT_FOR_CHAT.test(name)) ?? names[0]);
-  $("model-list").hidden = !names.length;
-  $("model").hidden = $("model").disabled = names.length > 0;
-  $("model").value ||= last;
+function setRunning(controller) {
+  if (!controller && document.activeElement === $("stop")) $("text").focus({ preventScroll: true });
+  running = controller;
+  $("answering").hidden = !controller;
+  $("live").replaceChildren();
+  for (const id of ["send", "copy"]) $(id).ariaDisabled = Boolean(controller);
 }
 
-function setRunning(controller) {
-  const [next, previous] = controller ? [$("stop"), $("send")] : [$("send"), $("stop")];
-  const hadFocus = document.activeElement === previous;
-  running = controller;
-  next.hidden = false;
-  previous.hidden = true;
-  if (hadFocus) next.focus({ preventScroll: true });
+/** A quick reply is in the vault, and so among the messages, before its lines are read. */
+const isAnswered = () => conversation.messages.at(-1)?.role === "assistant";
+
+/** The page follows a growing reply, unless the reader has scrolled away from its end. */
+function showLive(reply) {
+  if (isAnswered()) return;
+  const { top } = $("answering").getBoundingClientRect();
+  const isFollowing = top > 0 && top < innerHeight;
+  $("live").replaceChildren(turn(reply));
+  if (isFollowing) $("answering").scrollIntoView({ block: "nearest" });
+}
+
+/** The draft stays, locked, until the upstream has accepted it, so that a refusal loses nothing. */
+async function submit(name, signal) {
+  const json = { text: message(), model: chosenModel() };
+  $("composer").inert = true;
+  try {
+    await load();
+    const lines = await stream("send", { json, conversation: name, signal });
+    discard(name);
+    return lines;
+  } finally {
+    $("composer").inert = false;
+    if (document.activeElement === document.body) $("text").focus({ preventScroll: true });
+  }
 }
 
 async function send() {
-  if (running) return;
-  const controller = new AbortController();
-  const json = { text: draft.text(), model: $($("model").hidden ? "model-list" : "model").value };
-  preferences.set("model", json.model);
-  emit("sending");
+  if (running || $("send-form").hidden || !isReady()) return;
+  const [controller, { name }] = [new AbortController(), conversation];
+  const reply = { role: "assistant", how: "replied", pieces: [] };
+  let lines = null;
+  let problem = null;
+  report($("chat-problem"), null);
   setRunning(controller);
-  report($("send-problem"), null);
-  reply.reset("streamed");
-  reply.setStatus("answering");
-  $("reply").scrollIntoView({ block: "nearest" });
+  emit("sending");
   try {
-    for await (const line of lines("send", { json, conversation: draft.conversation, signal: controller.signal })) {
-      reply.extend(line.pieces, line.held);
-      if (line.error) throw new Problem(line.error);
+    lines = await submit(name, controller.signal);
+    await refresh();
+    $("answering").scrollIntoView({ block: "nearest" });
+    for await (const { pieces, held, ending, error } of lines) {
+      Object.assign(reply, { pieces: reply.pieces.concat(pieces), ending });
+      showLive({ ...reply, held });
+      if (error) problem = new Problem({ error });
     }
-    reply.setStatus("restoredCount");
-  } catch (problem) {
-    if (running !== controller) return;
-    report($("send-problem"), problem);
-    reply.setStatus("stopped");
-    $("reply").hidden = !$("written").textContent;
+  } catch (error) {
+    problem = error;
+    reply.ending = error.name === "AbortError" ? "stopped" : "broken";
   }
   setRunning(null);
-}
-
-function abandon() {
-  running?.abort();
-  setRunning(null);
-  report($("send-problem"), null);
+  if (name !== conversation.name) return;
+  if (lines && !isAnswered()) add(reply);
+  if (lines && reply.ending) $("thread").lastElementChild.lastElementChild.scrollIntoView({ block: "nearest" });
+  report($("chat-problem"), problem);
 }
 
 onSubmit($("send-form"), send);
@@ -67,10 +78,4 @@ $("text").addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) $("send").click();
 });
 $("stop").addEventListener("click", () => running?.abort());
-on("shown", (result) => ($("send").disabled = !result));
-on("pasting", abandon);
-on("begun", () => {
-  abandon();
-  reply.reset(null);
-});
-on("caller", listModels);
+on("opened", () => running?.abort());

@@ -7,9 +7,18 @@ import ru from "./ru.js";
 const LANGUAGES = { en, ru };
 export let language = preferences.get("language") || (navigator.language.startsWith("ru") ? "ru" : "en");
 
+const filled = (phrase, values) => phrase.replace(/\{(\d)\}/g, (_, number) => values[number]);
+
 /** The phrase of this name, with each `{0}` filled in. */
-export function say(name, ...values) {
-  return LANGUAGES[language].phrases[name].replace(/\{(\d)\}/g, (_, number) => values[number]);
+export const say = (name, ...values) => filled(LANGUAGES[language].phrases[name], values);
+
+/** A message of the proxy's, with each part that the table `messages` has in the reader's words. */
+export function translated(message) {
+  for (const [english, phrase] of Object.entries(LANGUAGES[language].messages)) {
+    const pattern = english.replace(/[.*+?^$()[\]|\\]/g, "\\$&").replaceAll("{}", "(.*?)");
+    message = message.replace(new RegExp(pattern, "g"), (_, ...values) => filled(phrase, values));
+  }
+  return message;
 }
 
 /** An entry of the table `kinds`, `reasons` or `outcomes`, if there is one. */
@@ -19,7 +28,13 @@ export function lookUp(table, name) {
 }
 
 export const kindName = (kind) => lookUp("kinds", kind) ?? kind;
-export const locale = () => (language === "ru" ? "ru" : "en-GB");
+
+/** A moment of today is given by its time alone. */
+export function when(moment) {
+  const date = new Date(moment);
+  const dateStyle = date.toDateString() === new Date().toDateString() ? undefined : "medium";
+  return date.toLocaleString(language === "ru" ? "ru" : "en-GB", { dateStyle, timeStyle: "short" });
+}
 
 export function switchLanguage() {
   language = language === "ru" ? "en" : "ru";

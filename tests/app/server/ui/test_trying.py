@@ -1,4 +1,4 @@
-"""The routes behind "Try it"."""
+"""The routes that mask, send and restore the page's texts."""
 
 import json
 from concurrent.futures import ThreadPoolExecutor
@@ -58,6 +58,8 @@ def test_the_preview_is_what_is_sent_turn_after_turn(start, call, upstream, mode
         ("😀 Dear [PERSON_1], hi", f"😀 Dear ‹{ANN}›, hi"),
         ("[PERSON_1] and [PERSON_12]", f"‹{ANN}› and ‹[PERSON_12] invented›"),
         ("[PET_NAME_1] or [Person 3]", "‹[PET_NAME_1] invented› or ‹[Person 3] invented›"),
+        ("PERSON_7, ORG_2 or org_3, Person 4", "‹PERSON_7 invented›, ‹ORG_2 invented› or org_3, Person 4"),
+        ("[ПЕРСОНА_1], ИМЯ_2, [ГОСТ 12]", "‹[ПЕРСОНА_1] invented›, ‹ИМЯ_2 invented›, [ГОСТ 12]"),
         ("https://example.com/?q=[EMAIL_1] ", "https://example.com/?q=‹[EMAIL_1] withheld› "),
         ("[REDACTED_CARD] a[1] [see [EMAIL_1] [", f"‹[REDACTED_CARD] redacted› a[1] [see ‹{MAIL}› ["),
     ],
