@@ -1,19 +1,23 @@
 """The parts and formats that a model can ask for, as in `[PERSON_1.first]`, and how each is worked out."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import date
-from typing import NamedTuple, cast
+from itertools import pairwise
+from typing import NamedTuple
 
+from nymgate.caches import remembered
 from nymgate.language import forms
-from nymgate.language.lexicon import CASES, Case
+from nymgate.language.lexicon import Case
 
 _NAMES_OF_PARTS = {
     "PERSON": {
-        "first": "firstname firstnames given givenname givennames forename forenames имя",
+        "first": "firstname fname firstnames given givenname givennames forename forenames имя",
         "middle": "middlename middlenames patronymic отчество",
-        "last": "lastname surname family familyname фамилия",
-        "initials": "инициалы",
+        "last": "lastname lname surname family familyname фамилия",
+        "initials": "initial инициалы",
+        "first_and_middle": "имяотчество",
+        **dict.fromkeys(["first_initial", "middle_initial", "last_initial"], ""),
     },
     "ADDRESS": {
         "street": "streetaddress line1 addressline1",
@@ -28,10 +32,10 @@ _NAMES_OF_PARTS = {
     "DOB": {"iso": "", "year": "birthyear yearofbirth годрождения", "month": "", "day": "", "age": "возраст"},
     "PHONE": {"e164": "", "last4": ""},
     "PASSPORT": {"series": "серия", "number": "serialnumber номер"},
-    "CARD": {"last4": "lastfour"},
-    "ACCOUNT": {"last4": "lastfour"},
-    "IBAN": {"last4": "lastfour"},
-    "EMAIL": {"user": "localpart", "domain": "домен"},
+    "CARD": {"last4": "lastfour last4digits lastfourdigits"},
+    "ACCOUNT": {"last4": "lastfour last4digits lastfourdigits"},
+    "IBAN": {"last4": "lastfour last4digits lastfourdigits"},
+    "EMAIL": {"user": "localpart local username", "domain": "домен"},
 }
 """Each type's parts, with the other names that models and labels have for them, in lower case and run together."""
 _NAMES_OF_PARTS["DATE"] = _NAMES_OF_PARTS["DOB"]
@@ -39,11 +43,26 @@ _PARTS = {
     kind: {name: part for part, names in parts.items() for name in (part.replace("_", ""), *names.split())}
     for kind, parts in _NAMES_OF_PARTS.items()
 }
-_CASES = {case: case for case in CASES} | {"inst": "ins", "instr": "ins", "prep": "loc"}
-_STYLES = ("latin", "lower", "upper")
+_NAMES_OF_CASES: dict[Case, str] = {
+    "nom": "nominative",
+    "gen": "genitive",
+    "dat": "dative",
+    "acc": "accusative",
+    "ins": "inst instr instrumental",
+    "loc": "prep prepositional",
+}
+_CASES = {name: case for case, names in _NAMES_OF_CASES.items() for name in (case, *names.split())}
+_NAMES_OF_STYLES = {
+    "latin": "translit transliterated romanised romanized",
+    "lower": "lowercase",
+    "upper": "uppercase caps",
+}
+_STYLES = {name: style for style, names in _NAMES_OF_STYLES.items() for name in (style, *names.split())}
 _WORD = re.compile(r"[A-ZА-ЯЁ]?[a-zа-яё]+|[A-ZА-ЯЁ]+|\d+")
 _MOST_WORDS_IN_A_NAME = 3
-_TOO_VAGUE = frozenset("first middle last given family user day month number номер state".split())
+_TOO_VAGUE = frozenset(
+    "first middle last given family initial user username local day month number номер state".split()
+)
 """As a field's name these can mean the whole value: "last" may be who came last."""
 
 
@@ -59,14 +78,21 @@ class Form(NamedTuple):
         return value.lower() if "lower" in self.styles else value.upper() if "upper" in self.styles else value
 
 
-def read_form(kind: str, suffix: Iterable[str]) -> Form:
+@remembered(256)
+def read_form(kind: str, suffix: tuple[str, ...]) -> Form:
     """The form that a placeholder's suffix asks for. Unknown words are ignored, which gives the whole value."""
     names = [name.replace("_", "").lower() for name in suffix]
-    part = next(filter(None, map(_PARTS.get(kind, {}).get, names)), "")
-    case = cast(Case | None, next(filter(None, map(_CASES.get, names)), None))
-    return Form(part, case, tuple(style for style in _STYLES if style in names))
+    joined = map("".join, pairwise(names))  # as in `.first.initial`
+    part = next(filter(None, map(_PARTS.get(kind, {}).get, [*joined, *names])), "")
+    case = next(filter(None, map(_CASES.get, names)), None)
+    return Form(part, case, tuple(filter(None, map(_STYLES.get, names))))
 
 
+def has_parts(kind: str) -> bool:
+    return kind in _PARTS
+
+
+@remembered(256)
 def part_for_field(kind: str, field: str) -> str:
     """The part that a key, a label or a column's header asks for by its last words, as `billingTown` does."""
     words, parts = [word.lower() for word in _WORD.findall(field)], _PARTS.get(kind, {})
@@ -78,6 +104,8 @@ def part_for_field(kind: str, field: str) -> str:
     ]
     if "initials" in asked and set(asked) <= {"initials", "last"}:  # the initials come with the surname
         return "initials"
+    if set(asked) - {"first_and_middle"} == {"first", "middle"}:
+        return "first_and_middle"
     if "series" in asked and not {"number", "номер"}.isdisjoint(words):
         return ""
     endings = {"".join(words[-size:]) for size in range(1, _MOST_WORDS_IN_A_NAME + 1)}

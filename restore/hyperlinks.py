@@ -36,10 +36,12 @@ _HOST_NAME = re.compile(r"[a-zA-Z0-9-]++(?:\.[a-zA-Z0-9-]++)++")
 def link_before(before: str) -> str:
     """The start of the link that `before` ends in, or an empty string."""
     backwards = before[::-1]
-    target = _tail(before, _TARGET.match(backwards))
+    target = _tail(before, _TARGET.match(backwards)) if "](" in before or "=" in before else ""
     if _START.search(target) or _DISGUISED_START.search(target):
         return target
     word = _tail(before, _UNBROKEN.match(backwards))
+    if not any(sign in word for sign in "/:?") and "www." not in word.lower():  # far quicker than `_START`
+        return ""
     # Only a link that a quotation mark opened is closed by one, as in JSON or CSV.
     opened, closed = word.find('"'), word.rfind('"')
     start = _START.search(word)

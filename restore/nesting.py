@@ -22,6 +22,8 @@ _READERS: dict[str, Callable[[str, str], Open]] = {
     "patch": syntax.patch,
 }
 _DEEPEST = 8
+_KEPT = 400  # characters at the end of a long line
+_PIECE = re.compile(r"(?s).{400,}?(?<!\\)[ ,]")
 _BREAK_OR_ESCAPE = re.compile(r"(?s)\\.|\n")
 
 
@@ -37,7 +39,8 @@ class Layer(NamedTuple):
 class Nesting:
     """Each finished line is read once, after the first text that led to the same state.
 
-    So the cost is linear in the number of lines. Only the last line is read again for each value in it.
+    Only the last line is read again for each value in it. A long line is shortened in the same way, piece by piece, so
+    the cost is linear in the length of the code.
     """
 
     def __init__(self, language: str, is_file: bool) -> None:
@@ -47,6 +50,7 @@ class Nesting:
         self._start = ""
         self._line = ""
         self._starts = {self._state(""): ""}
+        self._starts_of_line: dict[tuple[object, ...], str] = {}
 
     def add(self, text: str) -> None:
         text, position = self._line + text, 0
@@ -54,6 +58,10 @@ class Nesting:
             if sign[0] in self._breaks:
                 code, position = self._start + text[position : sign.end()], sign.end()
                 self._start = self._starts.setdefault(self._state(code), code)
+                self._starts_of_line.clear()
+        while piece := _PIECE.match(text, position, len(text) - _KEPT):
+            code, position = self._start + piece[0], piece.end()
+            self._start = self._starts_of_line.setdefault(self._state_in_line(code), code)
         self._line = text[position:]
 
     def layers(self, following: str) -> list[Layer]:
@@ -63,6 +71,15 @@ class Nesting:
     def _state(self, code: str) -> tuple[object, ...]:
         """A blank string is a state of its own, since its first words may yet show a language."""
         return tuple((it.language, it.is_file, it.open.state, not it.open.inner.strip()) for it in self._read(code, ""))
+
+    def _state_in_line(self, code: str) -> tuple[object, ...]:
+        """A reader's state is made for the start of a line. Within one, it matters too what each sign would open."""
+        probed = (self._read(code + sign, "") for sign in ("", "'", '"', "='"))
+        return code[-1], *(
+            (it.language, it.open.state, *(quote.valid for quote in it.open.quotes), len(layers))
+            for layers in probed
+            for it in layers
+        )
 
     def _read(self, code: str, following: str) -> list[Layer]:
         language, is_file = self.language, self._is_file

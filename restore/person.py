@@ -36,9 +36,12 @@ _ADDRESSED = re.compile(
 _GREETING_AFTER = re.compile(r", привет\b")
 _INFORMAL_GREETING = re.compile(
     rf"""(?ix)(?:[{EDGE}\n"“«*>]|[.!?:]\ )
-    (?:hi|hi\ there|hiya|hey|hello|(?:good\ )?morning|thanks|cheers|happy\ birthday|congrats|congratulations
-    |привет|приветик|здравствуй|спасибо(?=,)|с\ дн[её]м\ рождения|дорог(?:ой|ая)|мил(?:ый|ая)),?[\ *]+\Z"""
+    (?:hi|hi\ there|hiya|hey|hello(?:\ again)?|(?:good\ )?morning|(?:many\ )?thanks(?:\ again|\ so\ much)?|cheers
+    |happy\ (?:birthday|new\ year|anniversary)|merry\ christmas|congrats|congratulations|well\ done|good\ luck
+    |привет|приветик|здравствуй|с\ дн[её]м\ рождения|с\ новым\ годом
+    |(?P<polite>спасибо(?=,)|дорог(?:ой|ая)|мил(?:ый|ая))),?[\ *]+\Z"""
 )
+_NEAR = 40  # characters
 _BEFORE_A_SURNAME = frozenset("mr mrs ms miss mx dr prof professor doctor cllr lord".split())
 _POSSESSIVE = re.compile(r"['’]s\Z")
 _JOINED_BY_SIGNS = re.compile(r"(?<=[^\W\d_]{2})[_.](?=[^\W\d_]{2})")
@@ -54,19 +57,18 @@ class PersonWording:
         self._read = cache(partial(read_person, entity.mentions))
         self._has_namesake = cache(partial(_has_namesake, entity, everyone))
 
-    def choose(self, place: Place, form: Form) -> Choice | None:
+    def __call__(self, _: Sequence[str], place: Place, form: Form) -> Choice | None:
         """The name, or the part that `form` asks for, for this place. None to see more of what follows."""
         person = self._read(gender_before(place.before))
         glued = glued_ending(place)
         absorbed = glued.end() if glued else 0
         name = _in_the_right_alphabet(person.names, place)
-        is_greeted = _INFORMAL_GREETING.search(place.before) or _GREETING_AFTER.match(place.after)
-        part = form.part or ("first" if is_greeted else "")
+        part = form.part or _part_in_a_greeting(name, place)
         if part and not name_part(name, part):
             name = next((other for other in person.names if name_part(other, part)), name)
         case: Case | None = form.case or "nom"
         if not form.case and _is_declined(name, place, form):
-            if len({name.inflect(case) for case in CASES}) > 1:
+            if any(len(set(word.forms)) > 1 for word in name.words):
                 case = choose_case(place.before, place.after[absorbed:], place.is_final, person.gender)
             if glued:
                 case = _case_with_ending(name, glued[1].lower(), case)
@@ -84,7 +86,7 @@ class PersonWording:
 
     def _write(self, name: Name, case: Case, place: Place) -> str:
         title = word_before(place.before)
-        if _ADDRESSED.search(place.before) and name.lemmas("given") and name.lemmas("patronymic"):
+        if _ADDRESSED.search(place.before[-_NEAR:]) and name.lemmas("given") and name.lemmas("patronymic"):
             text = name.inflect(case, ("given", "patronymic"))
         elif title in _BEFORE_A_SURNAME and name.lemmas("surname") and not self._has_namesake(name, TITLES[title]):
             text = name.inflect(case, ("particle", "surname"))
@@ -93,6 +95,15 @@ class PersonWording:
         else:
             text = _POSSESSIVE.sub("", name.inflect(case))
         return text
+
+
+def _part_in_a_greeting(name: Name, place: Place) -> str:
+    """The first name. The patronymic stays if the user calls the person so, or if the words suit it too."""
+    greeting = _INFORMAL_GREETING.search(place.before[-_NEAR:])
+    if not (greeting or _GREETING_AFTER.match(place.after)):
+        return ""
+    is_polite = not name.lemmas("surname") or (greeting and greeting["polite"])
+    return "first_and_middle" if is_polite and name.lemmas("patronymic") else "first"
 
 
 def _is_declined(name: Name, place: Place, form: Form) -> bool:

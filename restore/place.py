@@ -1,19 +1,20 @@
 """The input and output of `Wording.choose`."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
+from nymgate.caches import remembered
 from nymgate.language.forms import language_of
 from nymgate.language.spelling import is_cyrillic
 from nymgate.types import Mention
 
 _PLACEHOLDER = re.compile(r"\[[A-Z_]+\d+\]")
 _LETTER = re.compile(r"[^\W\d_]")
+_ASIDE = re.compile(r"\([^()]*\)?")
 _NEAR = 80
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(NamedTuple):
     """Where a placeholder stands: between the model's own words, other placeholders included."""
 
     before: str
@@ -49,21 +50,30 @@ class Place:
             return None
         if self.is_russian is not None:
             return "ru" if self.is_russian else "en"
-        return language_of(_PLACEHOLDER.sub("", self.after))
+        return self.language_after
+
+    @property
+    def language_after(self) -> str | None:
+        """The language of the words that follow. Those in brackets don't count, as they often give a translation."""
+        return language_of(_PLACEHOLDER.sub("", _ASIDE.sub("", self.after)))
 
     @property
     def is_russian(self) -> bool | None:
         """The language of the words just before, or None if there are none."""
-        words = _PLACEHOLDER.sub("", self.before)[-_NEAR:]
-        if self.in_json_string:
-            words = words.rpartition(': "')[2].rpartition(':"')[2]
-        line = words.rpartition("\n")[2]
-        words = line if len(_LETTER.findall(line)) > _NEAR // 4 else words
-        return is_cyrillic(words) if _LETTER.search(words) else None
+        return _ends_in_russian(self.before, self.in_json_string)
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
+@remembered(64)
+def _ends_in_russian(text: str, in_json_string: bool) -> bool | None:
+    words = _PLACEHOLDER.sub("", text)[-_NEAR:]
+    if in_json_string:
+        words = words.rpartition(': "')[2].rpartition(':"')[2]
+    line = words.rpartition("\n")[2]
+    words = line if len(_LETTER.findall(line)) > _NEAR // 4 else words
+    return is_cyrillic(words) if _LETTER.search(words) else None
+
+
+class Choice(NamedTuple):
     text: str
     absorbed: int = 0
     """How many characters at the start of `Place.after` the text replaces too."""

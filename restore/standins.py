@@ -145,7 +145,7 @@ class Originals:
             echo = self._echoes[literal]
             if lead := next((lead for lead in echo.leads(before, False) if lead.is_certain or lead.is_likely), None):
                 mention = echo.follow(lead)
-                return Choice(mention.text, escaped=mention.escaped)
+                return Choice(mention.text, escaped=mention.escaped, is_repeated=True)
         if hit.form is None:
             return Choice(hit.mentions[0].text)
         text = respell(written, hit.form.fake, hit.form.real)

@@ -1,8 +1,10 @@
 """Tracks where a reply is at the moment: in prose, code, a JSON string or a link."""
 
+import io
 import re
 
-from nymgate.escapes import HALF_AN_ESCAPE, unescape
+from nymgate.escapes import unescape
+from nymgate.restore.ahead import decoded
 from nymgate.restore.hyperlinks import REACH, link_before
 from nymgate.restore.nesting import Layer, Nesting
 from nymgate.restore.syntax import TOOL_SCRIPT, is_a_patch, is_a_query, language_named
@@ -13,6 +15,7 @@ _LINK_START = 60
 _JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*[{"])')
 _STRING_BODY = re.compile(r'(?:[^"\\]++|\\.?)*+', re.DOTALL)
 _MARKDOWN = re.compile(r"(?:```|~~~)[`~]*+(\w*)\n?|\\.|[`\n]", re.DOTALL)
+_INSERT = re.compile(r"(?i)insert into [^\s(]{1,80}\s*\(([^()]{1,800})\)")
 _ROW = re.compile(r"[|\t]|[,;](?! |\Z)")
 
 _SHELL_TOOL = re.compile(r"(?i)(?<!power)shell|bash|terminal|command")
@@ -31,6 +34,8 @@ class Surroundings:
     def __init__(self, is_json: bool, is_code: bool, tool: str = "") -> None:
         self.link = ""
         """The link that the reply has reached into, from its start."""
+        self.before = EDGE
+        """The end of the reply so far, decoded."""
         self.key = ""
         """In JSON, the key of the open string."""
         self.in_json_string = False
@@ -48,7 +53,8 @@ class Surroundings:
 
     def catch_up(self) -> None:
         """Read what was added. The properties below describe the reply as of this call."""
-        text = "".join(self._unread)
+        if not (text := "".join(self._unread)):
+            return
         self._unread.clear()
         if self._tail == EDGE and _JSON_START.match(text):
             self._is_json = True
@@ -57,7 +63,8 @@ class Surroundings:
         else:
             self._body.add(text)
         text = self._tail + text
-        self.link = link_before(unescape(text))
+        plain = unescape(text)
+        self.link, self.before = link_before(plain), plain[-REACH:]
         self._tail = text[-_TAIL:]
         if len(self.link) > REACH and len(text) > _TAIL:  # padding must not push a link's start out of sight
             self._tail = self.link[:_LINK_START] + self._tail
@@ -91,12 +98,8 @@ class Surroundings:
     def decoded(self, ahead: str, ended: bool) -> str:
         """What follows, with its escapes decoded. `EDGE` marks the end of the reply or of the open JSON string."""
         if self.in_json_string and (string := _STRING_BODY.match(ahead)) and string.end() < len(ahead):
-            return unescape(string[0]) + EDGE
-        return unescape(ahead) + EDGE if ended else unescape(HALF_AN_ESCAPE.sub("", ahead))
-
-    @property
-    def before(self) -> str:
-        return unescape(self._tail)[-REACH:]
+            return decoded(string[0], ended=True)
+        return decoded(ahead, ended)
 
     @property
     def line(self) -> str:
@@ -106,6 +109,11 @@ class Surroundings:
     def header(self) -> str:
         """The first line of the table that the reply may be in."""
         return self._body.header
+
+    @property
+    def columns(self) -> str:
+        """The list of columns in the latest INSERT statement."""
+        return self._body.columns
 
     @property
     def in_brackets(self) -> bool:
@@ -144,15 +152,15 @@ class Surroundings:
         language, is_file = self._language()
         if body.nesting is None or body.nesting.language != language:
             body.nesting, body.nested_up_to = Nesting(language, is_file), 0 if self._is_call else body.fence_start
-        body.nesting.add(body.text[body.nested_up_to :])
-        body.nested_up_to = len(body.text)
+        body.nesting.add(body.since(body.nested_up_to))
+        body.nested_up_to = body.length
         return body.nesting.layers(following)
 
     def _language(self) -> tuple[str, bool]:
         """The language that the reply is writing, if it shows one, and whether that is the text of a file."""
         if not self._is_call:
             return language_named(self._body.fence or ""), True
-        if is_a_patch(self._body.text):
+        if is_a_patch(self._body.opening):
             return "patch", False
         if self._is_run:
             return "shell", False
@@ -163,14 +171,18 @@ class Surroundings:
         if self._tool == _SCRIPT_TOOL and not self._is_json:
             return TOOL_SCRIPT, False
         names = [self.key, *re.findall("[a-zA-Z]+", self._tool)]
-        return next(filter(None, map(language_named, names)), "sql" if is_a_query(self._body.text) else ""), True
+        return next(filter(None, map(language_named, names)), "sql" if is_a_query(self._body.opening) else ""), True
 
 
 class _Body:
     """A text that may hold Markdown's code spans and fences."""
 
     def __init__(self) -> None:
-        self.text = ""
+        self.opening = ""
+        self.line = ""
+        """The end of the last line."""
+        self.length = 0
+        self.columns = ""
         self.fence: str | None = None
         self.header = ""
         self.fence_start = 0
@@ -178,23 +190,28 @@ class _Body:
         self.nested_up_to = 0
         """How much of the text `nesting` has read."""
         self._in_backticks = False
+        self._text = io.StringIO(newline="")
 
     def add(self, text: str) -> None:
-        for line in (self.line + text).split("\n")[:-1]:
+        *lines, last = (self.line + text).split("\n")
+        self.line = last[-REACH:]
+        self.columns = [self.columns, *_INSERT.findall(text)][-1]
+        for line in lines:
             self.header = (self.header or line) if _ROW.search(line) else ""
         for token in _MARKDOWN.finditer(text):
             if token[1] is not None:
                 self.fence = token[1].lower() if self.fence is None else None
-                self.fence_start = len(self.text) + token.end()
+                self.fence_start = self.length + token.end()
                 self.nesting = None
             elif token[0] in "`\n":
                 self._in_backticks = token[0] == "`" and not self._in_backticks
-        self.text += text
+        self.opening += text[: _TAIL - len(self.opening)]
+        self.length += self._text.write(text)
+
+    def since(self, start: int) -> str:
+        self._text.seek(start)
+        return self._text.read()
 
     @property
     def in_code(self) -> bool:
         return self._in_backticks or self.fence is not None
-
-    @property
-    def line(self) -> str:
-        return self.text[-REACH:].rpartition("\n")[2]

@@ -1,7 +1,7 @@
 """Words organisations and addresses, leaving out what the model has already written around the placeholder."""
 
 import re
-from dataclasses import replace
+from collections.abc import Sequence
 
 from nymgate.language.forms import address_part, organisation_in_case
 from nymgate.language.government import choose_case
@@ -10,6 +10,7 @@ from nymgate.language.mentions import word_before
 from nymgate.language.nouns import declined as town_cases
 from nymgate.language.organisations import LEGAL_FORM, QUOTES, legal_form
 from nymgate.language.spelling import is_cyrillic, words_of
+from nymgate.language.word_forms import likeliest_nominative
 from nymgate.restore.forms import Form, part_for_field
 from nymgate.restore.place import Choice, Place
 
@@ -50,18 +51,19 @@ _PREFIXES = tuple(
 )
 
 
-def organisation(name: str, place: Place, asked: Form) -> Choice | None:
+def organisation(wordings: Sequence[str], place: Place, asked: Form) -> Choice | None:
     """A legal form that ends the name may follow the placeholder too, so such a name waits for one word."""
+    name = wordings[0]
     quote = None if place.opens_json_string else _OPEN_QUOTE.search(place.before)
     before = place.before[: quote.start()] if quote else place.before
     if _FORM_AT_END.search(before) and (form := LEGAL_FORM.match(name)):
         name = name[form.end() :].lstrip() or name
-    if (declined := _declined(name, replace(place, before=before), asked)) is None:
+    if (declined := _declined(name, place._replace(before=before), asked)) is None:
         return None
     name = declined
     if quote and (quoted := _QUOTED.fullmatch(name)):
         name = quoted[1] + "»" * (quoted[1].count("«") - quoted[1].count("»"))
-    name = without_prefix(name, place)
+    name = _without_prefix(name, place)
     form = _FORM_AT_END.search(name)
     if form and form.start() and form[0].isascii():
         following = place.after.lstrip(" ,")
@@ -72,12 +74,13 @@ def organisation(name: str, place: Place, asked: Form) -> Choice | None:
     return Choice(name)
 
 
-def term(name: str, place: Place, asked: Form) -> Choice | None:
+def term(wordings: Sequence[str], place: Place, asked: Form) -> Choice | None:
     """A Russian term of a team's own type declines like an organisation, but not after «проект» and its like."""
+    name = likeliest_nominative(wordings)
     if name[:1].isupper():
         is_named = _KIND_OF_TERM.fullmatch(word_before(_OPEN_QUOTE.sub("", place.before)))
         asked = asked._replace(case=asked.case or "nom") if is_named else asked
-    return organisation(name, place, asked)
+    return organisation([name], place, asked)
 
 
 def _declined(name: str, place: Place, asked: Form) -> str | None:
@@ -110,7 +113,13 @@ def _case_of_thing(place: Place) -> Case | None:
     return choose_case(place.before, place.after, place.is_final, None, is_organisation=True)
 
 
-def address_in_place(address: str, form: Form, place: Place) -> str | None:
+def address(wordings: Sequence[str], place: Place, asked: Form) -> Choice | None:
+    parts = (_address_part(text, asked, place) for text in wordings if asked.part)
+    text = next((part for part in parts if part != ""), wordings[0])
+    return None if text is None else Choice(_without_prefix(text, place))
+
+
+def _address_part(address: str, form: Form, place: Place) -> str | None:
     """A part of an address as the reply needs it, or an empty string if it has none. None to see what follows."""
     part = form.part
     if part == "street":
@@ -126,7 +135,7 @@ def address_in_place(address: str, form: Form, place: Place) -> str | None:
     return town_cases(value)[CASES.index(case)] if case else None
 
 
-def without_prefix(value: str, place: Place) -> str:
+def _without_prefix(value: str, place: Place) -> str:
     """The value without a first word such as "ул.", if the reply has just said it."""
     if first := _LEADING_WORD.match(value):
         said = word_before(place.before)

@@ -37,7 +37,7 @@ def translated(kind: str, value: str, place: Place, written_in: set[str]) -> str
     language = place.language
     if language == "en" and len(_WORD.findall(_PLACEHOLDER.sub(" ", place.before))) < _WORDS_TO_BE_SURE:
         # A Russian sentence can open with a handle, a brand or "CEO", so the next word decides.
-        language = forms.language_of(_PLACEHOLDER.sub("", place.after)) or (language if place.is_final else None)
+        language = place.language_after or (language if place.is_final else None)
     if language is None and not place.is_final:
         return None
     if language in (None, own) or language in written_in:

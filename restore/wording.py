@@ -1,23 +1,26 @@
 """Chooses the words that stand in for a placeholder at one place in a reply."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
 
 from nymgate.language.spelling import is_cyrillic
-from nymgate.language.word_forms import is_russian_phrase, likeliest_nominative
+from nymgate.language.word_forms import is_russian_phrase
 from nymgate.restore.echo import Echo, Lead
-from nymgate.restore.forms import Form, part_for_field, part_of, read_form
+from nymgate.restore.forms import Form, has_parts, part_for_field, part_of, read_form
 from nymgate.restore.person import PersonWording, glued_ending
 from nymgate.restore.place import Choice, Place
 from nymgate.restore.structure import is_data_line, is_in_identifier
-from nymgate.restore.things import address_in_place, organisation, term, without_prefix
+from nymgate.restore.things import address, organisation, term
 from nymgate.restore.translation import languages_around, translated
 from nymgate.types import KINDS, OWN_TEXT, Entity, Mention
 
 _WORDED = frozenset({"PERSON", "ORG", "ADDRESS"})
 """The types whose words in prose depend on the sentence."""
 _WORDS_TO_TELL_DATA = 2
+
+Worder = Callable[[Sequence[str], Place, Form], Choice | None]
+"""Words a value for a place, from the user's wordings of it, the best first. None asks for more of what follows."""
+_WORDERS: dict[str, Worder] = {"ORG": organisation, "ADDRESS": address}
 
 
 class Wording:
@@ -33,17 +36,23 @@ class Wording:
         self._fullest = max(wordings if self._kind in _WORDED else in_prose or wordings, key=len)
         self._has_variants = len({mention.source for mention in entity.mentions}) > 1
         self._declines = self._kind == "PERSON" and any(map(is_cyrillic, wordings))
-        self._is_term = self._kind not in (*KINDS, OWN_TEXT) and is_russian_phrase(self._fullest)
+        is_term = self._kind not in (*KINDS, OWN_TEXT) and is_russian_phrase(self._fullest)
+        self._worder = self._person or _WORDERS.get(self._kind, term if is_term else partial(_as_written, self._kind))
 
     def has_spelling(self, number: str) -> bool:
         return number in self._spellings
 
     def is_asked_for(self, word: str, written: str) -> bool:
         """Whether a word after the closing bracket names a form. It doesn't if the user's text had `written` there."""
-        is_form = read_form(self._kind, [word]) != Form()
+        is_form = read_form(self._kind, (word,)) != Form()
         return is_form and not any(mention.after.startswith(written) for mention in self._echo.mentions)
 
-    def choose(self, place: Place, suffix: Sequence[str] = ()) -> Choice | None:
+    def reads_field(self, suffix: Sequence[str], in_code: bool) -> bool:
+        """Whether the key or label above the placeholder could change the wording."""
+        is_exact = in_code and bool(suffix) and suffix[0] in self._spellings
+        return has_parts(self._kind) and not is_exact
+
+    def choose(self, place: Place, suffix: tuple[str, ...] = ()) -> Choice | None:
         """The words for this place, or None to see more of what follows (never when the place is final)."""
         exact, form = self._spellings.get(suffix[0]) if suffix else None, read_form(self._kind, suffix)
         if self._person and place.can_wait and (self._declines or place.is_russian) and not (exact and place.in_code):
@@ -67,30 +76,14 @@ class Wording:
     def _natural(self, place: Place, form: Form, exact: Mention | None) -> Choice | None:
         """The value, or a form of it, as the reply's own sentence needs it."""
         value = exact.text if exact and self._kind not in _WORDED else self._fullest
-        if self._person:
-            choice = self._person.choose(place, form)
-        elif self._kind == "ORG":
-            choice = organisation(value, place, form)
-        elif self._is_term:
-            choice = term(likeliest_nominative(self._wordings), place, form)
-        elif form.part and self._kind == "ADDRESS":
-            found = (address_in_place(text, form, place) for text in (value, *self._wordings))
-            part = next((it for it in found if it != ""), value)
-            choice = None if part is None else Choice(part)
-        elif form.part:
-            parts = (part_of(self._kind, text, form.part) for text in (value, *self._wordings))
-            choice = Choice(next(filter(None, parts), value))
-        else:
-            choice = Choice(value)
-        if choice and self._kind == "ADDRESS":
-            choice = Choice(without_prefix(choice.text, place))
+        choice = self._worder([value, *self._wordings], place, form)
         if choice is None or (text := translated(self._kind, choice.text, place, self._written_in)) is None:
             return None
         if form.part == "initials" and text.endswith(".") and not place.in_code:
             if place.can_wait:
                 return None
             text = text[:-1] if place.after.startswith(".") else text  # the sentence's full stop serves for both
-        return replace(choice, text=form.styled(self._kind, text))
+        return choice._replace(text=form.styled(self._kind, text))
 
     @cached_property
     def _written_in(self) -> set[str]:
@@ -106,6 +99,12 @@ class Wording:
         if self._declines or (place.in_json_string and self._has_variants):
             return self._echo.goes_on(lead, place.after, place.is_final) if not _is_a_field(lead, place) else False
         return lead.is_likely
+
+
+def _as_written(kind: str, wordings: Sequence[str], _: Place, form: Form) -> Choice:
+    """For values that no grammar changes, such as numbers."""
+    parts = (part_of(kind, text, form.part) for text in wordings if form.part)
+    return Choice(next(filter(None, parts), wordings[0]))
 
 
 def _is_data(place: Place) -> bool:

@@ -18,6 +18,7 @@ _PREPOSITIONS = (
     ("в", "во", re.compile(r"[вф][бвгджзклмнпрстфхцчшщ]|льв")),
     ("к", "ко", re.compile(r"льв|вс|втор")),
 )
+_READ_BY_LETTERS = re.compile(r"[А-Я]{2,5}\b")  # «в ВТБ», which begins «вэ»
 _READ_WITH_A_VOWEL = re.compile(r"[ЛМНРСФ][БВГДЖЗКЛМНПРСТФХЦЧШЩ]+\b")  # «об МВД», which begins «эм»
 
 
@@ -38,7 +39,11 @@ def preposition_before(preposition: str, word: str) -> str:
     """The form of a preposition that goes before this word: «о Нине», but «об Анне»."""
     word = word.lstrip('«"“„*_ ')
     for short, long, beginning in _PREPOSITIONS:
-        if preposition.lower() in (short, long) and word[:1].isalpha():
-            is_long = beginning.match(word.lower()) or (short == "о" and _READ_WITH_A_VOWEL.match(word))
+        if preposition.lower() in (short, long, long + "о") and word[:1].isalpha():
+            begins_so = beginning.match(word.lower())
+            if short == "о":
+                is_long = bool(begins_so or _READ_WITH_A_VOWEL.match(word))
+            else:
+                is_long = bool(begins_so and not _READ_BY_LETTERS.match(word))
             return preposition[0] + (long[1:] if is_long else "")
     return preposition

@@ -47,6 +47,8 @@ def check(source, reply, restored):
         (ENGLISH, "Thank you, [PERSON_1].first. [PERSON_1].last.upper!", "Thank you, Imogen. CALLOWAY!"),
         (ENGLISH, r"[PERSON_1.first_name] [PERSON_1.lastName] \[ADDRESS\_1.postal\_code\]", "Imogen Calloway SY8 1BG"),
         (ENGLISH, "PERSON_1.first, [PERSON_1].first], [PERSON_1.first", "Imogen, Imogen, Imogen"),
+        (ENGLISH, "[PERSON_1.first_initial.lower][PERSON_1.last.lowercase] [PERSON_1.first.initial]", "icalloway I"),
+        (RUSSIAN, "[PERSON_1.first.translit], [PERSON_1.first.dative]", "Inna, Инне"),
         # what can't be worked out gives the whole value, and other words stay
         (ENGLISH, "So [PERSON_1.nickname], [PHONE_1.city].", "So Imogen Rose Calloway, 07700 900451."),
         ("Ask ‹PERSON:Imogen› now.", "So [PERSON_1.last] it is.", "So Imogen it is."),
@@ -87,6 +89,24 @@ def test_a_form_that_the_model_asks_for(source, reply, restored):
         (RUSSIAN, "Серия и номер: [PASSPORT_1]", "Серия и номер: 58 11 304127"),
         (RUSSIAN, "серии [PASSPORT_1] № [PASSPORT_1]", "серии 58 11 № 304127"),
         (RUSSIAN, "Документ серии [PASSPORT_1] утерян.", "Документ серии 58 11 304127 утерян."),
+        (ENGLISH, '{"name": "§", "surname": "§"}', '{"name": "Imogen", "surname": "Calloway"}'),
+        (ENGLISH, "Name: §\nHer surname is rare.", "Name: Imogen Rose Calloway\nHer surname is rare."),
+        (ENGLISH, '{"first": "§", "lasting": 1}', '{"first": "Imogen Rose Calloway", "lasting": 1}'),
+        (ENGLISH, "first-name: §\nlname: §", "first-name: Imogen\nlname: Calloway"),
+        (
+            ENGLISH,
+            "INSERT INTO t (id, note, surname) VALUES (1, 'a, b', '§'),\n  (2, '§', '§');",
+            "INSERT INTO t (id, note, surname) VALUES (1, 'a, b', 'Calloway'),\n"
+            "  (2, 'Imogen Rose Calloway', 'Calloway');",
+        ),
+        (ENGLISH, "The card ending in [CARD_1].", "The card ending in 6467."),
+        (ENGLISH, "Username: [EMAIL_1]", "Username: imogen@calloway.example"),
+        (
+            RUSSIAN,
+            "Фамилия И. О.: §\nИмя и отчество: §",
+            "Фамилия И. О.: Лаптева И. Б.\nИмя и отчество: Инна Борисовна",
+        ),
+        (RUSSIAN, "Дорогая §!", "Дорогая Инна Борисовна!"),
         (RUSSIAN, "Привет, §! Здравствуйте, §!", "Привет, Инна! Здравствуйте, Инна Борисовна!"),
     ],
 )
@@ -121,8 +141,24 @@ def test_a_bare_placeholder_takes_the_part_that_its_place_asks_for(source, reply
             "Речь об Инне Лаптевой. О Лаптевой и о том",
         ),
         ("Это ‹PERSON:Нина Лаптева›.", "Речь об [PERSON_1], а не о", "Речь о Нине Лаптевой, а не о"),
+        (
+            "Это ‹PERSON:Лев Жуков›.",
+            "С [PERSON_1], к **[PERSON_1]**, обо [PERSON_1] и с ним",
+            "Со Львом Жуковым, ко **Льву Жукову**, о Льве Жукове и с ним",
+        ),
+        ("Адрес: ‹ADDRESS:г. Владимир, ул. Мира, д. 3›.", "Вы живёте в [ADDRESS_1.city].", "Вы живёте во Владимире."),
+        ("Это ‹ORG:ВТБ›.", "Счёт открыт в [ORG_1].", "Счёт открыт в ВТБ."),
+        (RUSSIAN, "[PERSON_1.first] (Inna) уже здесь.", "Инна (Inna) уже здесь."),
         ("Он говорил мне вчера о ‹PERSON:Инне›.", "Он говорил мне вчера о [PERSON_1].", "Он говорил мне вчера о Инне."),
     ],
 )
 def test_a_value_follows_the_language_and_grammar_of_the_reply(source, reply, restored):
     check(source, reply, restored)
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 99])
+def test_a_preposition_follows_the_name_behind_a_stand_in(size):
+    conversation = Conversation(repr)
+    masked, [(_, stand_in)] = mask(conversation, "Я вчера говорил с ‹PERSON:Станиславом›.", "substitute")
+    assert restore(conversation, masked, size) == "Я вчера говорил с Станиславом."
+    assert restore(conversation, f"Поспорьте с {stand_in}!", size) == "Поспорьте со Станиславом!"

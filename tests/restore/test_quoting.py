@@ -208,6 +208,14 @@ def test_a_password_in_a_url_is_percent_encoded_unless_it_stood_there(before, la
     assert content["content"] == f"URL=postgres://app:{landed}@db/a"
 
 
+def test_most_of_a_long_line_is_not_kept():
+    nesting = Nesting("shell", is_file=False)
+    nesting.add('psql -c "INSERT INTO t VALUES ' + "('a, b', 1), " * 2000 + "('")
+    outer, inner = nesting.layers("'")
+    assert (inner.language, inner.open.state) == ("sql", "'")
+    assert len(outer.open.inner) < 2000
+
+
 def test_finished_lines_are_not_kept():
     nesting = Nesting("shell", is_file=False)
     nesting.add("cat > a.sql <<EOF\n" + "INSERT INTO t VALUES ('a');\n" * 500 + "SELECT '")

@@ -4,11 +4,12 @@ It is an ensemble. The first axis of every array is the member, so that one pass
 """
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 
 import numpy as np
 
+from nymgate.caches import remembered
 from nymgate.language.government.words import Vector, read_word
 
 ORGANISATION = "org"
@@ -25,7 +26,7 @@ class Network:
                 name: stored[name].astype(np.float32) for name in stored if name not in {"lemmas", "table"}
             }
         # The left side stays the same while a stream reveals the right.
-        self._read = lru_cache(maxsize=256)(self._read_side)
+        self._read = remembered(256)(self._read_side)
 
     def chances(self, before: Sequence[str], after: Sequence[str], referent: str | None) -> Vector:
         """The probability of each case, averaged over the members."""

@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nymgate.caches import remembered
 from nymgate.language.lexicon import GENDERS, morphology
 
 Vector = NDArray[np.float32]
@@ -53,7 +54,7 @@ def _classes() -> dict[str, list[int]]:
     return classes
 
 
-@lru_cache(maxsize=20_000)
+@remembered(8192)
 def read_word(token: str) -> Word:
     """The features of a token. Each grammeme gives two: its probability, and whether it is possible at all."""
     lower = token[:_LONGEST_WORD].lower()
