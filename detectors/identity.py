@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
+from nymgate import pacing
 from nymgate.detectors.people import People
 from nymgate.detectors.phrases import Phrases
 from nymgate.detectors.view import plain
@@ -49,6 +50,7 @@ class Identities:
             return kind != "ORG" and bool(_variant(kind, mention.text)), fullness(kind, mention)
 
         for index in sorted((it for it in range(len(mentions)) if it not in names), key=completeness, reverse=True):
+            pacing.checkpoint()
             found[index] = self.key(*mentions[index])
         return [found[index] for index in range(len(mentions))]
 
@@ -78,7 +80,8 @@ class Identities:
 
 
 def _plain_name(mention: Mention) -> Mention:
-    return replace(mention, text=plain(mention.text))
+    text = plain(mention.text)
+    return mention if text == mention.text else replace(mention, text=text)
 
 
 class _Organisations:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import filterfalse, permutations
 
+from nymgate import pacing
 from nymgate.detectors.word_index import SHORTEST_TRANSLITERATED, WordIndex, sound_key
 from nymgate.language.declension import paradigms
 from nymgate.language.everyday import is_used_as_a_name
@@ -146,6 +147,7 @@ class KnownNames:
     def _accepted(self, text: str, hits: dict[str, set[str]]) -> Iterator[tuple[re.Match[str], bool]]:
         """Each token that is part of a name, and whether it continues the one before."""
         for run in self._runs(text, hits):
+            pacing.checkpoint()
             words = [word for word in (fold(token[0]) for token in run) if word in hits]
             is_whole = len(set(words)) > 1
             if is_whole or any(

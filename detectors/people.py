@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from nymgate import pacing
 from nymgate.caches import remembered
 from nymgate.language.lexicon import Gender, is_transliteration, name_variants
 from nymgate.language.mentions import fullness, gender_of, plausible, readings_in_context, word_before
@@ -27,6 +28,7 @@ _STATUS = ("mrs", "miss")
 _ALIAS = re.compile(
     r"(?i)(?P<name>[^\n]+?)[ ,(—–-]+(?:aka|a\.k\.a\.|(?:also )?known as|goes by|он же|она же|или просто)[ \"«“]+\Z"
 )
+_ALIAS_ENDS = tuple(' "«“')
 _CELL_START = re.compile(rf"(?:[\n{EDGE}]|(?P<mark>[,;]|[|\t] *))\"?\Z")
 _CELL_END = re.compile(rf"\"?(?:[\r\n{EDGE}]|(?P<mark>[,;](?! )| *[|\t]))")
 
@@ -54,7 +56,8 @@ class _Profile(NamedTuple):
     @property
     def detail(self) -> tuple[int, ...]:
         """How much is given of the surname, the first name, the middle names and the suffix."""
-        surname, middle = (sum(min(2, len(it)) for it in words) for words in (self.surname, self.middle.split()))
+        surname = sum([min(2, len(it)) for it in self.surname])
+        middle = sum([min(2, len(it)) for it in self.middle.split()])
         return surname, min(2, len(self.first)), middle, self.mark in _SUFFIXES
 
 
@@ -83,18 +86,19 @@ class People:
 
         Fuller names are registered first, so that a short one is compared with everybody that it could mean.
         """
-        order = sorted(range(len(mentions)), key=lambda index: fullness(mentions[index]), reverse=True)
-        found = {index: self._identify(mentions[index], self._mention_count + index) for index in order}
+        # Both come from a name's readings, which a long list would push out of their cache before a second pass.
+        read = [(fullness(mention), *_read(mention)) for mention in mentions]
+        found = {}
+        for index in sorted(range(len(mentions)), key=lambda index: read[index][0], reverse=True):
+            pacing.checkpoint()
+            facts = mentions[index], *read[index][1:], self._mention_count + index
+            found[index] = self._record(*facts, self._find(*facts))
         self._mention_count += len(mentions)
         return [found[index] for index in range(len(mentions))]
 
     def add(self, mention: Mention, person: int | None = None) -> int:
         """Records a mention that is known to be of `person`, or of someone new."""
         return self._record(mention, *_read(mention), -1, person)
-
-    def _identify(self, mention: Mention, position: int) -> int:
-        profiles, signature = _read(mention)
-        return self._record(mention, profiles, signature, position, self._find(mention, profiles, signature, position))
 
     def _find(self, mention: Mention, profiles: list[_Profile], signature: _Signature, position: int) -> int | None:
         """The known person whom the mention must mean, if there is one."""
@@ -129,8 +133,8 @@ class People:
             self._by_signature.setdefault(signature, number)
         person = self._people[number]
         person.position = min(person.position, position)
-        joined = [both for new in profiles for known in person.profiles if (both := _join(new, known, True))]
         if person.profiles is not profiles:
+            joined = [both for new in profiles for known in person.profiles if (both := _join(new, known, True))]
             person.profiles = _ranked(joined) or person.profiles or profiles
         # The mention's own words count too: a nickname must lead here next time.
         for key in {key for profile in (*person.profiles, *profiles[:1]) for key in _keys(profile)}:
@@ -142,7 +146,7 @@ class People:
     def _matches(self, profiles: Sequence[_Profile], mention: Mention) -> tuple[dict[int, float], bool]:
         """The cost of each person whose name includes the mention, and whether everybody who may fit was examined."""
         numbers, is_complete = self._candidates(profiles)
-        alias = _ALIAS.search(mention.before) if numbers else None
+        alias = _ALIAS.search(mention.before) if numbers and mention.before.endswith(_ALIAS_ENDS) else None
         costs = {}
         for number in numbers:
             person = self._people[number]
@@ -151,7 +155,7 @@ class People:
                 both.cost
                 for new in profiles
                 for known in person.profiles
-                if _is_within(new, known) and (both := _join(new, known, is_alias or not (new.surname or new.middle)))
+                if (both := _join(new, known, is_alias or not (new.surname or new.middle))) and _is_within(new, known)
             ]
             if fitting:
                 costs[number] = min(fitting)
@@ -175,6 +179,7 @@ class People:
 
 def _read(mention: Mention) -> tuple[list[_Profile], _Signature]:
     """The interpretations of a mention, and its signature."""
+    pacing.checkpoint()
     names = readings_in_context(mention)
     if not names[0].words:
         return [], (fold(mention.text),)
@@ -218,7 +223,7 @@ def _ranked(profiles: Iterable[_Profile]) -> list[_Profile]:
     ranked = sorted(profiles, key=lambda profile: profile.cost)
     costs: dict[tuple[object, ...], _Profile] = {}
     for profile in ranked:
-        costs.setdefault(profile[1:], profile._replace(cost=profile.cost - ranked[0].cost))
+        costs.setdefault(profile[1:], _Profile(profile.cost - ranked[0].cost, *profile[1:]))
     return list(costs.values())[:_MOST_PROFILES]
 
 
@@ -231,13 +236,14 @@ def _is_within(new: _Profile, known: _Profile) -> bool:
 
 def _join(new: _Profile, known: _Profile, allow_nickname: bool) -> _Profile | None:
     """Merges two profiles. Returns None if they conflict or have no word in common."""
-    if new[1:] == known[1:]:
-        return new._replace(cost=new.cost + known.cost)
     if new.gender != known.gender or (new.mark and known.mark and new.mark != known.mark):
         return None
-    surname = _surname_cost(new, known)
+    if new[1:] == known[1:]:
+        return _Profile(new.cost + known.cost, *new[1:])
+    if (surname := _surname_cost(new, known)) is None:
+        return None
     is_nickname = allow_nickname and new.first in name_variants(known.first)
-    if surname is None or not (is_nickname or _agree(new.first, known.first)) or not _agree(new.middle, known.middle):
+    if not (is_nickname or _agree(new.first, known.first)) or not _agree(new.middle, known.middle):
         return None
     pairs = (("".join(new.surname), "".join(known.surname)), (new.first, known.first), (new.middle, known.middle))
     if not any(len(one) > 1 and len(other) > 1 for one, other in pairs):
@@ -274,9 +280,11 @@ def _agree(new: str, known: str) -> bool:
 
 def _is_same(one: str, other: str) -> bool:
     """Whether these are the same word, a word and its initial, or a word and its transliteration."""
+    if one == other:
+        return True
     is_initial = min(len(one), len(other)) == 1
     if is_cyrillic(one) == is_cyrillic(other):
-        return one[0] == other[0] if is_initial else one == other
+        return is_initial and one[0] == other[0]
     if is_initial:
         return _phonetic_key(one)[:1] == _phonetic_key(other)[:1]
     return is_transliteration(*sorted((one, other)))

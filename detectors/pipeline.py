@@ -3,8 +3,8 @@
 import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
+from functools import cached_property
 from hashlib import blake2b
-from typing import NamedTuple
 
 from nymgate import pacing
 from nymgate.caches import MEGABYTE, Cache
@@ -12,18 +12,19 @@ from nymgate.detectors import sections
 from nymgate.detectors.name_spans import regroup_names
 from nymgate.detectors.policy import CORRECTED, Policy
 from nymgate.detectors.review import RULES, TAGGER, review, review_known
+from nymgate.detectors.review.settled import without_settled_rows
 from nymgate.detectors.rules import Rules
 from nymgate.detectors.spans import merge
 from nymgate.detectors.tables import Table, find_tables
 from nymgate.detectors.view import View
 from nymgate.language.spelling import is_cyrillic
-from nymgate.types import KIND_NAME, Detector, NymgateError, Span
+from nymgate.types import KIND_NAME, STRICT_KINDS, Detector, NymgateError, Span
 
 SPAN_BYTES = 150
 """What a cached span weighs."""
 
-_CONTEXT = {RULES: 400, TAGGER: 100}
-"""The detectors that read a long text by section, and how far beyond one they look. Others get the whole text."""
+_RULES_CONTEXT, _TAGGER_CONTEXT = 400, 100
+"""How far these two look beyond a section of a long text. Other detectors get the whole text."""
 _BATCH_CHARACTERS, _BATCH_TEXTS = 8000, 128
 
 _by_section: Cache[bytes, list[Span]] = Cache(16 * MEGABYTE, lambda spans: SPAN_BYTES * len(spans))
@@ -33,16 +34,17 @@ class DetectorError(NymgateError):
     """A detector failed, so the text can't be called masked."""
 
 
-class Subject(NamedTuple):
+class Subject:
     """A text to search. `label` is the name of the field that holds it."""
 
-    view: View
-    label: str = ""
-
-    @property
-    def text(self) -> str:
+    def __init__(self, view: View, label: str = "") -> None:
+        self.view, self.label = view, label
+        self.text = f"{label}: {view.text}" if label else view.text
         """What the detectors read."""
-        return f"{self.label}: {self.view.text}" if self.label else self.view.text
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        return find_tables(self.text) if self.label else self.view.tables
 
 
 class Pipeline:
@@ -73,48 +75,49 @@ class Pipeline:
         """
         for batch in _batches(subjects):
             pacing.checkpoint()
-            texts = [subject.text for subject in batch]
-            if len(texts[0]) > sections.LONGEST:
-                yield self._find_by_section(batch[0], texts[0], caller)
+            if len(batch[0].text) > sections.LONGEST:
+                yield self._finish(batch[0], self._read_long(batch[0], caller))
                 continue
-            found = {name: self._run(name, texts) for name in self._detectors}
-            for index, (subject, text) in enumerate(zip(batch, texts, strict=True)):
-                yield self._finish(subject, text, {name: each[index] for name, each in found.items()})
+            found = {name: self._run(name, [subject.text for subject in batch]) for name in self._detectors}
+            for index, subject in enumerate(batch):
+                yield self._finish(subject, {name: each[index] for name, each in found.items()})
 
     def select(self, view: View, found: Iterable[Span]) -> list[Span]:
         """Those spans of a view that the policy hides, as spans of its source."""
         if not (spans := list(found)):
             return []
-        hidden = self.policy.select(view.text, regroup_names(view.text, review_known(view.text, spans)))
+        hidden = self.policy.select(view.text, regroup_names(view.text, review_known(view, spans)))
         return [part for span in hidden for part in view.to_source(span)]
 
-    def _find_by_section(self, subject: Subject, text: str, caller: str) -> list[Span]:
-        cuts, tables, has_russian = sections.find_cuts(text), find_tables(text), is_cyrillic(text)
-        by_detector = {}
-        for name in self._detectors:
-            if name not in _CONTEXT:
-                [by_detector[name]] = self._run(name, [text])
-                continue
-            found: list[Span] = []
-            own_cuts = sections.outside_tables(cuts, tables) if name == RULES else cuts
-            for section in sections.split(text, own_cuts, _CONTEXT[name]):
-                found += section.place(self._run_cached(name, section.text, caller, has_russian and name == RULES))
-            by_detector[name] = list(dict.fromkeys(found))
-        return self._finish(subject, text, by_detector, tables)
+    def _read_long(self, subject: Subject, caller: str) -> dict[str, list[Span]]:
+        """Each detector's spans in a long text."""
+        text, cuts = subject.text, sections.find_cuts(subject.text)
+        found = {name: self._run(name, [text])[0] for name in self._detectors if name not in (RULES, TAGGER)}
+        if RULES in self._detectors:
+            parts = sections.split(text, sections.outside_tables(cuts, subject.tables), _RULES_CONTEXT)
+            found[RULES] = self._read_sections(RULES, parts, caller, beside_russian=is_cyrillic(text))
+        if TAGGER in self._detectors:
+            if RULES in found and all(self.policy.action(kind) == "keep" for kind in STRICT_KINDS):
+                text = without_settled_rows(text, subject.tables, found[RULES])
+            found[TAGGER] = self._read_sections(TAGGER, sections.split(text, cuts, _TAGGER_CONTEXT), caller)
+        return {name: found[name] for name in self._detectors}
 
-    def _run_cached(self, name: str, text: str, caller: str, beside_russian: bool) -> list[Span]:
-        described = f"{name} {caller} {beside_russian} {text}".encode(errors="surrogatepass")
-        key = blake2b(described, digest_size=16, key=self._cache_key).digest()
-        if (spans := _by_section.get(key)) is None:
-            pacing.checkpoint()
-            spans = _by_section.put(key, self._run(name, [text], beside_russian)[0])
-        return spans
-
-    def _finish(
-        self, subject: Subject, text: str, by_detector: Mapping[str, list[Span]], tables: list[Table] | None = None
+    def _read_sections(
+        self, name: str, parts: Iterable[sections.Section], caller: str, beside_russian: bool = False
     ) -> list[Span]:
-        found = review(text, by_detector, tables)
-        if shift := len(text) - len(subject.view.text):
+        found: list[Span] = []
+        for section in parts:
+            described = f"{name} {caller} {beside_russian} {section.text}".encode(errors="surrogatepass")
+            key = blake2b(described, digest_size=16, key=self._cache_key).digest()
+            if (spans := _by_section.get(key)) is None:
+                pacing.checkpoint()
+                spans = _by_section.put(key, self._run(name, [section.text], beside_russian)[0])
+            found += section.place(spans)
+        return list(dict.fromkeys(found))
+
+    def _finish(self, subject: Subject, by_detector: Mapping[str, list[Span]]) -> list[Span]:
+        found = review(subject.text, by_detector, lambda: subject.tables)
+        if shift := len(subject.text) - len(subject.view.text):
             found = [
                 Span(max(0, it.start - shift), it.end - shift, it.kind, it.source) for it in found if it.end > shift
             ]

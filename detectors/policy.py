@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from copy import copy
+from dataclasses import replace
 from typing import Literal, Self
 
 from nymgate.detectors.phrases import Phrases
@@ -48,11 +49,11 @@ class Policy:
                 for it in hidden
                 if it.source == CORRECTED or self.action(it.kind) not in EXCUSABLE or not _is_covered(it, text, excused)
             ]
-        return [Span(span.start, span.end, self._masked_as(span.kind), span.source) for span in hidden]
+        return [replace(it, kind=self._masked_as(it.kind)) if it.kind in _MASKED_AS else it for it in hidden]
 
     def _masked_as(self, kind: str) -> str:
         """A well-known name shares the placeholders of other names, unless it has an action of its own."""
-        general = _MASKED_AS.get(kind, kind)
+        general = _MASKED_AS[kind]
         return general if self.action(general) == self.action(kind) else kind
 
 

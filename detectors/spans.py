@@ -1,7 +1,6 @@
 """Merges spans, and edits a text at their offsets."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from nymgate.types import Span
 
@@ -17,7 +16,9 @@ def merge(spans: Iterable[Span]) -> list[Span]:
             best = rank
         else:
             winner = span if rank > best else merged[-1]
-            merged[-1] = replace(winner, start=merged[-1].start, end=max(span.end, merged[-1].end))
+            start, end = merged[-1].start, max(span.end, merged[-1].end)
+            is_whole = winner.start == start and winner.end == end
+            merged[-1] = winner if is_whole else Span(start, end, winner.kind, winner.source)
             best = max(best, rank)
     return merged
 

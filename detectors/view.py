@@ -6,9 +6,11 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from urllib.parse import unquote
 
 from nymgate.detectors.encodings import Decoded
+from nymgate.detectors.tables import Table, find_tables
 from nymgate.escapes import is_json, unescape
 from nymgate.types import Span
 
@@ -90,6 +92,10 @@ class View:
         if not self.text.isascii() and _ANY_ODD.search(self.text):
             self._rewrite(_ODD_CHARACTER, _plain)
 
+    @cached_property
+    def tables(self) -> list[Table]:
+        return find_tables(self.text)
+
     def to_source(self, span: Span) -> Iterator[Span]:
         """Where a span of the view lies in the source. In JSON it is cut to the strings and numbers that it touches."""
         if not (self._rewrites or self._decoded.blocks or self.is_json):
@@ -145,7 +151,7 @@ class View:
 
 def plain(value: str) -> str:
     """A value with its odd characters made plain, to compare it with others."""
-    return _ODD_CHARACTER.sub(_plain, value) if _ANY_ODD.search(value) else value
+    return _ODD_CHARACTER.sub(_plain, value) if not value.isascii() and _ANY_ODD.search(value) else value
 
 
 def _decode(match: re.Match[str]) -> str:

@@ -16,6 +16,7 @@ _WORD_START = r"(?:(?<![^\W_])(?<![^\W_]_)|(?<=\\[nt]))"
 _SEPARATOR = r"(?:\\{0,2}_|[ -])?"
 _NUMBER = r"[0-9]{1,7}+"
 _WORD_END = r"(?!_?[A-Za-z0-9])"
+_LONGEST_OPENING = 8
 _LONGEST_FRAME = 140  # brackets, escapes, spaces, separator, number and suffix together
 _BRACKETED_SUFFIX = re.compile(r"(?<=\d)(?:\.\w{1,24}){1,4}(?=\])")
 _HALF_A_SUFFIX = re.compile(r"(\[[A-Z_]+\d+)\.[\w.]{0,100}\Z")
@@ -49,6 +50,8 @@ class Spellings:
             rf"(?:(?P<open>{_OPEN})|{_WORD_START})(?P<kind>{kind})(?P<separator>{_SEPARATOR})(?P<number>{_NUMBER})"
             rf"(?:(?P<suffix>{_SUFFIX})(?P<close>(?(open) {{0,2}}){_CLOSE})|{_WORD_END})"
         )
+        backwards = _any_of(frozenset(name[::-1] for name in kinds))
+        self._numbered_backwards = re.compile(rf"[0-9](?:_\\{{0,2}}|[ -])?{backwards}")
         tail = rf"{_SUFFIX}(?:[._]|(?(open) {{0,2}}){_HALF_A_BRACKET}?)"
         rest = rf"(?:{prefix}|{kind}(?:\\{{1,2}}|{_SEPARATOR}(?:{_NUMBER}{tail})?))"
         self._unfinished = re.compile(rf"(?:{_HALF_A_BRACKET}|{_OPEN}|(?:(?P<open>{_OPEN})|{_WORD_START}){rest})\Z")
@@ -56,7 +59,7 @@ class Spellings:
         """Finds nothing where `find` and `undecided_from` would find nothing, and is quicker."""
 
     def find(self, text: str, start: int = 0) -> Iterator[PlaceholderMatch]:
-        for match in self._whole.finditer(text, start):
+        for match in self._matches(text, start):
             opening, closing, kind = match["open"] or "", match["close"] or "", match["kind"]
             bracketed = bool(opening and closing)
             if bracketed or _is_unmistakable(kind, match["separator"], bool(opening or closing)):
@@ -69,6 +72,14 @@ class Spellings:
                 encoding = opening[0] if opening.startswith(("%", "&")) else ""
                 start, end = match.start() + unpaired, match.end()
                 yield PlaceholderMatch(start, end, placeholder, bracketed, bare_lower, lone_closing, suffix, encoding)
+
+    def _matches(self, text: str, start: int) -> Iterator[re.Match[str]]:
+        """Digits are far quicker to search for than types, so the text is read backwards for a number after a type."""
+        for numbered in reversed(list(self._numbered_backwards.finditer(text[start:][::-1]))):
+            places = range(max(start, len(text) - numbered.end() - _LONGEST_OPENING), len(text) - numbered.start())
+            if match := next(filter(None, (self._whole.match(text, place) for place in places)), None):
+                start = match.end()
+                yield match
 
     def undecided_from(self, text: str, start: int) -> int:
         """Where the end of `text` begins that more text could turn into a placeholder, or into another one."""

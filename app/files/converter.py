@@ -102,8 +102,8 @@ class _DocumentPipeline(Pipeline):
 
     def find_many(self, subjects: Iterable[Subject], caller: str = "") -> Iterator[list[Span]]:
         listed, unread = list(subjects), (_LABELS[Role.MARKUP], _LABELS[Role.AUTHOR])
-        found = self._inner.find_many((Subject(view) for view, label in listed if label not in unread), caller)
-        for view, label in listed:
+        found = self._inner.find_many((Subject(it.view) for it in listed if it.label not in unread), caller)
+        for view, label in ((it.view, it.label) for it in listed):
             if label == _LABELS[Role.AUTHOR]:
                 yield self.select(view, self._authors(view.text))
             else:

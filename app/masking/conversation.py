@@ -85,7 +85,7 @@ class Conversation:
         texts: Mapping[str, Text],
         pipeline: Pipeline,
         detect: Callable[[str], Sequence[Span]],
-        prepare: Callable[[list[str]], None] = lambda _: None,
+        prepare: Callable[[Mapping[str, View]], None] = lambda _: None,
     ) -> list[Passage]:
         """Mask the texts of one request, in order. Returns the passages that are new or changed.
 
@@ -93,9 +93,9 @@ class Conversation:
         """
         if self._fingerprint != pipeline.fingerprint:  # what was allowed at the last search may no longer be
             self._fingerprint, self._searched = pipeline.fingerprint, {}
-        unread = self._unread(texts, pipeline)
-        prepare([digest for digest in unread if not self._is_ours(digest)])
-        drafts = {digest: self._draft(digest, texts[digest], pipeline, detect) for digest in unread}
+        views = {digest: View(texts[digest].value) for digest in self._unread(texts, pipeline)}
+        prepare({digest: view for digest, view in views.items() if not self._is_ours(digest)})
+        drafts = {digest: self._draft(digest, texts[digest], view, pipeline, detect) for digest, view in views.items()}
         self._search_known(texts, drafts, pipeline)
         drafts = {digest: drafts[digest] for digest in texts if digest in drafts}
         found = frozenset(span.kind for draft in drafts.values() for span in draft.spans)
@@ -176,10 +176,12 @@ class Conversation:
                         self._known.learn(mark.placeholder.kind, text.value[mark.start : mark.end])
         return unread
 
-    def _draft(self, digest: str, text: Text, pipeline: Pipeline, detect: Callable[[str], Sequence[Span]]) -> Draft:
+    def _draft(
+        self, digest: str, text: Text, view: View, pipeline: Pipeline, detect: Callable[[str], Sequence[Span]]
+    ) -> Draft:
         """Detect in a text, and learn its values."""
         self._searched.pop(digest, None)
-        draft = Draft(text, () if self._is_ours(digest) else self._to_mask(text, detect(digest), pipeline))
+        draft = Draft(text, () if self._is_ours(digest) else self._to_mask(text, detect(digest), pipeline), view=view)
         for span in draft.spans:
             pacing.checkpoint()
             if span.source != CORRECTED:
@@ -213,8 +215,8 @@ class Conversation:
             view = drafts[digest].view if digest in drafts else View(text.value)
             is_restored = text.by_model and not self._is_ours(digest)  # a reply that the client has changed
             found = chain(values_since(searched).find(view.text, is_restored), always.find(view.text) if always else ())
-            if spans := pipeline.select(view, found):
-                draft = drafts.get(digest) or Draft(text, marks=self.passages[digest].marks)
+            if spans := pipeline.select(view, drafts[digest].beyond(found) if digest in drafts else found):
+                draft = drafts.get(digest) or Draft(text, marks=self.passages[digest].marks, view=view)
                 draft.add(self._to_mask(text, spans, pipeline))
                 if draft.new_spans():
                     drafts[digest] = draft
@@ -250,7 +252,7 @@ class Conversation:
     def _identify(self, drafts: Mapping[str, Draft], pipeline: Pipeline) -> dict[str, dict[Span, Placeholder]]:
         """The placeholder of each new span."""
         mentions = [
-            (digest, span, draft.mention(span))
+            (digest, span, draft.mention(span) if span.kind == "PERSON" else draft.bare_mention(span))
             for digest, draft in drafts.items()
             for span in draft.new_spans()
             if pipeline.policy.action(span.kind) != "redact"

@@ -1,6 +1,6 @@
 """Gives the spans of one request's texts, from a cache if they were searched lately."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from nymgate.app.masking.draft import Text
 from nymgate.caches import MEGABYTE, Cache
@@ -25,17 +25,20 @@ class Detection:
 
     def __call__(self, digest: str) -> list[Span]:
         if digest not in self._found:
-            self.prepare([digest])
+            self.prepare({digest: None})
         return self._found[digest]
 
-    def prepare(self, digests: Iterable[str]) -> None:
-        """Searches these texts together, which is quicker than one by one. If it is stopped, what was done is kept."""
+    def prepare(self, views: Mapping[str, View | None]) -> None:
+        """Searches these texts together, which is quicker than one by one. Each comes with its view, if it has one yet.
+
+        If the work is stopped, what was done is kept.
+        """
         fingerprint, missing = self._pipeline.fingerprint, []
-        for digest in dict.fromkeys(it for it in digests if it not in self._found):
+        for digest in (it for it in views if it not in self._found):
             if (spans := self._cache.get((digest, fingerprint))) is None:
                 missing.append(digest)
             else:
                 self._found[digest] = spans
-        subjects = (Subject(View(text.value), text.label) for text in map(self._texts.__getitem__, missing))
+        subjects = (Subject(views[it] or View(self._texts[it].value), self._texts[it].label) for it in missing)
         for digest, spans in zip(missing, self._pipeline.find_many(subjects, self._caller), strict=True):
             self._found[digest] = self._cache.put((digest, fingerprint), spans)

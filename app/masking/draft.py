@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
+from nymgate import pacing
 from nymgate.app.masking.standins.table import StandIn
 from nymgate.detectors.known_names import SEEN_ELSEWHERE
 from nymgate.detectors.policy import CORRECTED, Policy
@@ -21,6 +23,8 @@ from nymgate.restore.structure import Structure
 from nymgate.types import CONTEXT, EDGE, OWN_TEXT, Mention, Placeholder, Span
 from nymgate.vault.records import Mark
 
+_START = attrgetter("start")
+_LINK_SIGNS = (":", "/", "\\", "?", "&", "w.", "W.")  # A link has one of these.
 _WHOLE_NUMBER = re.compile(r"[1-9][0-9]*")
 
 
@@ -70,15 +74,28 @@ def look_alikes(text: str, taken: Sequence[tuple[int, int]], spellings: Spelling
 
 
 class Draft:
-    def __init__(self, text: Text, spans: Iterable[Span] = (), marks: Sequence[Mark] = ()) -> None:
+    def __init__(
+        self, text: Text, spans: Iterable[Span] = (), marks: Sequence[Mark] = (), view: View | None = None
+    ) -> None:
         self.text = text
-        self.view = View(text.value)
+        self.view = view or View(text.value)
         self._kept = {(mark.start, mark.end): mark for mark in marks}
         self.spans = [*spans, *(Span(mark.start, mark.end, mark.placeholder.kind) for mark in marks)]
 
     def add(self, spans: Iterable[Span]) -> None:
         """Take in more spans. One that reaches into a value of another type stops short of it."""
         self.spans = merge([*self.spans, *filter(None, map(self._clipped, spans))])
+
+    def beyond(self, found: Iterable[Span]) -> list[Span]:
+        """Those spans of the view that may add something. Names stay all together, since neighbours may be joined."""
+        listed = list(found)
+        fresh = {span for span in listed if not all(map(self._covers, self.view.to_source(span)))}
+        has_new_name = any(span.kind == "PERSON" for span in fresh)
+        return [span for span in listed if span in fresh or (has_new_name and span.kind == "PERSON")]
+
+    def _covers(self, span: Span) -> bool:
+        around = self._last_before(span.end)
+        return around is not None and around.start <= span.start and span.end <= around.end
 
     def _clipped(self, span: Span) -> Span | None:
         start, end, text = span.start, span.end, self.text.value
@@ -93,8 +110,12 @@ class Draft:
         return replace(span, start=start, end=end) if start < end else None
 
     def _around(self, position: int) -> Span | None:
-        index = bisect_left(self.spans, position, key=lambda span: span.start) - 1
-        return self.spans[index] if index >= 0 and position < self.spans[index].end else None
+        last = self._last_before(position)
+        return last if last and position < last.end else None
+
+    def _last_before(self, position: int) -> Span | None:
+        index = bisect_left(self.spans, position, key=_START) - 1
+        return self.spans[index] if index >= 0 else None
 
     def new_spans(self) -> list[Span]:
         return [span for span in self.spans if (span.start, span.end) not in self._kept]
@@ -116,9 +137,13 @@ class Draft:
 
     def mention(self, span: Span) -> Mention:
         """The mention among the user's own words, which tell who is meant."""
-        source, value = self.text.value, self.view.value(span)
-        written = self.spelling(span)
-        return _in_context(Mention(value, escaped="" if written == value else written), source, span.start, span.end)
+        return _in_context(self.bare_mention(span), self.text.value, span.start, span.end)
+
+    def bare_mention(self, span: Span, spelling: int = 0) -> Mention:
+        """The mention without its context."""
+        pacing.checkpoint()
+        value, written = self.view.value(span), self.spelling(span)
+        return Mention(value, escaped="" if written == value else written, spelling=spelling)
 
     def marks(
         self,
@@ -133,20 +158,20 @@ class Draft:
             or self._mark(span, policy, placeholders.get(span), stand_ins.get(span), spellings.get(span, 0))
             for span in self.spans
         ]
-        plain = [replace(mark, sent=without_suffixes(mark.sent, ended=True)) for mark in marks]
-        masked, shift = render(self.text.value, plain), 0
-        for index, mark in enumerate(plain):
+        plain = [(mark.start, mark.end, without_suffixes(mark.sent, ended=True)) for mark in marks]
+        masked, shift = spliced(self.text.value, plain), 0
+        for index, (mark, (_, _, sent)) in enumerate(zip(marks, plain, strict=True)):
             start = mark.start + shift
             if mark.mention:
-                end = start + min(len(mark.sent), mark.sent.find("]") + 1 or len(mark.sent))
-                marks[index] = replace(marks[index], mention=_in_context(mark.mention, masked, start, end))
-            shift += len(mark.sent) - (mark.end - mark.start)
+                end = start + (sent.find("]") + 1 or len(sent))
+                marks[index] = replace(mark, mention=_in_context(mark.mention, masked, start, end))
+            shift += len(sent) - (mark.end - mark.start)
         return tuple(marks)
 
     def _mark(
         self, span: Span, policy: Policy, placeholder: Placeholder | None, stand_in: StandIn | None, spelling: int
     ) -> Mark:
-        mention = replace(self.mention(span), spelling=spelling) if placeholder else None
+        mention = self.bare_mention(span, spelling) if placeholder else None
         sent = stand_in.sent if stand_in else placeholder.token(spelling) if placeholder else f"[REDACTED_{span.kind}]"
         if policy.action(span.kind) == "age" and mention and (birth := read_birth_date(mention.text, date.today())):
             sent += f" (age {age(birth, date.today())})"
@@ -162,7 +187,8 @@ class Draft:
 def _in_context(mention: Mention, text: str, start: int, end: int) -> Mention:
     before = (EDGE + text[max(0, start - REACH) : start])[-REACH:]
     # A link is kept whole, or as much of it as is in reach, to tell it from one that the model makes up.
-    if not (link_before(unescape(before)) or (len(before) == REACH and " " not in before and "\n" not in before)):
+    is_in_link = any(sign in before for sign in _LINK_SIGNS) and link_before(unescape(before))
+    if not (is_in_link or (len(before) == REACH and " " not in before and "\n" not in before)):
         before = before[-CONTEXT:]
     after = (text[end : end + CONTEXT] + EDGE)[:CONTEXT]
-    return replace(mention, before=before, after=after)
+    return Mention(mention.text, before, after, mention.escaped, mention.spelling)

@@ -133,7 +133,7 @@ class Masker:
     ) -> Lineage:
         """Two chats with the same messages are still two, if they differ in a value elsewhere in the request."""
         instructions = [text for text in history if text.is_instruction]
-        detect.prepare(digests[text] for text in (*instructions, *others))
+        detect.prepare({digests[text]: None for text in (*instructions, *others)})
         values = {text.value[span.start : span.end] for text in instructions for span in detect(digests[text])}
         personal = {digests[text] for text in others if detect(digests[text])}
         owner = [self.vault.caller(ref.credential), *filter(None, [ref.end_user])]

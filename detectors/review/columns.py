@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
+from nymgate import pacing
 from nymgate.detectors.review.titles import Subject, subject_of
 from nymgate.detectors.rules.values import BLANKS, NOBODY, words
 from nymgate.detectors.tables import Cell, Row, Table
@@ -31,7 +32,8 @@ _MEASURE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _NAME = re.compile(r"(?:[^\W\d_]+[ .,'’-]{0,2}+){1,7}")
-_TO_SOMEONE = re.compile(r"(?i)\b(?:for|to|from|by|with|ask|call|cc|для|от|у|с|к)\s\Z")
+_SOMEONE = re.compile(r"(?i)\b(?:for|to|from|by|with|ask|call|cc|для|от|у|с|к)\s")
+_TO_SOMEONE = re.compile(rf"{_SOMEONE.pattern}\Z")
 _TOTALS = words("total subtotal average unassigned vacant итого всего вакансия")
 _NO_NAME = NOBODY | _TOTALS
 _DEMOTED = {"PERSON": "PUBLIC_PERSON", "ORG": "PUBLIC_ORG", "ADDRESS": "LOCATION", "DOB": "DATE"}
@@ -40,13 +42,15 @@ _NEVER_BY_CHANCE = ("EMAIL", "SECRET", "CARD", "IBAN", "PERSON", "ORG", "USERNAM
 
 
 @dataclass(eq=False)
-class _Column:
+class Column:
+    """The cells of one column, and what its title says that they are."""
+
     text: str
     cells: list[Cell]
     subject: Subject = ""
     is_header: bool = False
-    table: Sequence["_Column"] = ()
-    neighbours: Sequence["_Column"] = ()
+    table: Sequence["Column"] = ()
+    neighbours: Sequence["Column"] = ()
 
     @cached_property
     def values(self) -> Counter[str]:
@@ -91,12 +95,13 @@ class Columns:
 
     def __init__(self, text: str, tables: Iterable[Table]) -> None:
         self._text = text
-        self._tables = [columns for table in tables if (columns := _columns(text, table))]
+        self._tables = [columns for table in tables if (columns := columns_of(text, table))]
         placed = {cell: it for columns in self._tables for it in columns for cell in it.cells if cell[0] < cell[1]}
         self._cells: list[Cell] = []
         for cell in sorted(placed, key=lambda cell: (cell[1], -cell[0])):  # Of nested cells, the inner one counts.
             if not self._cells or cell[0] >= self._cells[-1][1]:
                 self._cells.append(cell)
+        self._starts, self._ends = [start for start, _ in self._cells], [end for _, end in self._cells]
         self._columns = placed
 
     def cut(self, spans: list[Span]) -> list[Span]:
@@ -126,13 +131,14 @@ class Columns:
 
     def _cell(self, span: Span) -> Cell | None:
         """The cell that holds all of a span."""
-        index = bisect_right(self._cells, span.start, key=lambda cell: cell[0]) - 1
+        index = bisect_right(self._starts, span.start) - 1
         return self._cells[index] if index >= 0 and span.end <= self._cells[index][1] else None
 
     def _parts(self, span: Span) -> Iterator[Span]:
-        first = bisect_right(self._cells, span.start, key=lambda cell: cell[1])
-        last = bisect_left(self._cells, span.end, key=lambda cell: cell[0])
-        if span.kind == "SECRET" or first >= last:
+        first = bisect_right(self._ends, span.start)
+        last = bisect_left(self._starts, span.end)
+        is_in_one_cell = first + 1 == last and self._starts[first] <= span.start and span.end <= self._ends[first]
+        if span.kind == "SECRET" or first >= last or is_in_one_cell:
             yield span
             return
         position = span.start
@@ -142,7 +148,7 @@ class Columns:
             if max(low, span.start) < (position := min(high, span.end)):
                 yield replace(span, start=max(low, span.start), end=position)
 
-    def _votes(self, spans: Iterable[Span]) -> dict[_Column, Counter[str]]:
+    def _votes(self, spans: Iterable[Span]) -> dict[Column, Counter[str]]:
         """For each column and type, the number of cells that are mostly one private value of that type."""
         voted = {
             (cell, span.kind)
@@ -151,12 +157,12 @@ class Columns:
             and (cell := self._cell(span))
             and (span.end - span.start) * 2 >= cell[1] - cell[0]
         }
-        votes: dict[_Column, Counter[str]] = defaultdict(Counter)
+        votes: dict[Column, Counter[str]] = defaultdict(Counter)
         for cell, kind in sorted(voted):
             votes[self._columns[cell]][kind] += 1
         return votes
 
-    def _is_chance(self, span: Span, votes: dict[_Column, Counter[str]], *, was_cut: bool) -> bool:
+    def _is_chance(self, span: Span, votes: dict[Column, Counter[str]], *, was_cut: bool) -> bool:
         """Whether a rule matched one order number or article among many like it, under a title that says so."""
         if not (cell := self._cell(span)) or span.kind in STRICT_KINDS:
             return False
@@ -171,19 +177,22 @@ class Columns:
         is_rare = votes[column][span.kind] < _SOME * column.values.total()
         return span.source == "after a name" or (is_rare and _outline(value) == column.usual_outline)
 
-    def _private_cells(self, columns: list[_Column], votes: dict[_Column, Counter[str]]) -> Iterator[Span]:
+    def _private_cells(self, columns: list[Column], votes: dict[Column, Counter[str]]) -> Iterator[Span]:
         kinds = {column: _voted_kind(column, votes[column]) for column in columns}
         is_about_people = any(kinds.values())
         for column in columns:
             kind = kinds[column] or ("PERSON" if _has_names(column, votes[column], is_about_people) else "")
             for start, end in column.cells if kind else ():
-                if self._cell(Span(start, end, kind)) == (start, end) and _fits(self._text[start:end], kind, column):
-                    yield Span(start, end, kind, "like its column")
+                pacing.checkpoint()
+                span = Span(start, end, kind, "like its column")
+                if self._cell(span) == (start, end) and _fits(self._text[start:end], kind, column):
+                    yield span
 
-    def _weigh(self, span: Span, votes: dict[_Column, Counter[str]]) -> Span | None:
+    def _weigh(self, span: Span, votes: dict[Column, Counter[str]]) -> Span | None:
         """What becomes of a guess."""
         if span.kind in STRICT_KINDS or not (cell := self._cell(span)):
             return span
+        pacing.checkpoint()
         column, value = self._columns[cell], self._text[slice(*cell)]
         if column.is_header:
             return None if subject_of(value) or _is_plain(value) else span
@@ -218,7 +227,7 @@ class Columns:
         return not re.search(r"\d{3}", value) or _outline(value) == column.usual_outline
 
 
-def _columns(text: str, table: Table) -> list[_Column]:
+def columns_of(text: str, table: Table) -> list[Column]:
     """The table's columns, and then its header as one more."""
     header, *rows = table.rows
     subjects = [subject_of(text[start:end].rpartition(": ")[2]) for start, end in header]
@@ -228,13 +237,27 @@ def _columns(text: str, table: Table) -> list[_Column]:
             return []  # Lines of prose or of addresses may have as many commas.
         header, rows, subjects = [], table.rows, [""] * len(header)
     columns = [
-        _Column(text, [row[number] for row in rows if number < len(row)], subject)
+        Column(text, [row[number] for row in rows if number < len(row)], subject)
         for number, subject in enumerate(subjects)
     ]
     for number, column in enumerate(columns):
         column.table = columns
         column.neighbours = [*columns[max(0, number - 1) : number], *columns[number + 1 : number + 2]]
-    return [*columns, _Column(text, header, is_header=True)]
+    return [*columns, Column(text, header, is_header=True)]
+
+
+def is_settled(column: Column, cell: Cell, is_hidden: bool) -> bool:
+    """Whether a cell fares the same whatever the tagger guesses in it. `is_hidden` says that a rule found all of it."""
+    value = column.text[cell[0] : cell[1]]
+    if value not in column.values:
+        return True
+    if not column.ordinary:
+        return is_hidden or (column.subject == "people" and _fits(value, "PERSON", column))
+    if not column.subject:  # The guesses may show what the column is.
+        return False
+    if _MEASURE.fullmatch(value) or _DATE.fullmatch(value):
+        return True
+    return bool(_NAME.fullmatch(value)) and not _SOMEONE.search(value) and not has_full_name(value)
 
 
 def _is_header(text: str, first: Row, rows: list[Row], subjects: list[Subject]) -> bool:
@@ -248,7 +271,7 @@ def _is_header(text: str, first: Row, rows: list[Row], subjects: list[Subject]) 
     return known * 2 > sum(map(bool, titles)) or (known > 0 and has_numbers_below)
 
 
-def _voted_kind(column: _Column, votes: Counter[str]) -> str:
+def _voted_kind(column: Column, votes: Counter[str]) -> str:
     """The type that most of a column's cells were found to be. Of organisations, some are public and some not."""
     if column.subject == "people":
         return "PERSON"
@@ -258,7 +281,7 @@ def _voted_kind(column: _Column, votes: Counter[str]) -> str:
     return kind if kind != "ORG" and count >= max(3, _MAJORITY * column.values.total()) else ""
 
 
-def _is_backed(kind: str, column: _Column, votes: dict[_Column, Counter[str]]) -> bool:
+def _is_backed(kind: str, column: Column, votes: dict[Column, Counter[str]]) -> bool:
     """With no title, short numbers may be PINs, recent dates birthdays, places surnames, and things firms."""
     if kind == "ADDRESS" and any(votes[neighbour][kind] for neighbour in column.neighbours):
         return True
@@ -272,7 +295,7 @@ def _is_backed(kind: str, column: _Column, votes: dict[_Column, Counter[str]]) -
     return votes[column][kind] >= (_SOME if kind == "ORG" else _MAJORITY) * column.values.total()
 
 
-def _has_names(column: _Column, votes: Counter[str], is_about_people: bool) -> bool:
+def _has_names(column: Column, votes: Counter[str], is_about_people: bool) -> bool:
     """The lexicon knows names that the tagger passed over. But they may be authors or players, so it needs support."""
     if column.is_header or column.ordinary or column.values.total() < 3:
         return False
@@ -284,7 +307,7 @@ def _has_names(column: _Column, votes: Counter[str], is_about_people: bool) -> b
     return column.is_beside_first_names and is_surname >= _MOST
 
 
-def _fits(value: str, kind: str, column: _Column) -> bool:
+def _fits(value: str, kind: str, column: Column) -> bool:
     """Whether a cell can be one more value of its column's type."""
     if value.lower() in (_NO_NAME if kind in ("PERSON", "USERNAME") else BLANKS) or value not in column.values:
         return False

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from nymgate import pacing
 from nymgate.detectors.review.links import LINK, private_parts
 from nymgate.detectors.words import has_full_name, look_up, split_words
 from nymgate.types import STRICT_KINDS, Span
@@ -55,6 +56,7 @@ def outside_machine_text(text: str, guesses: list[Span]) -> list[Span]:
         if guess.kind in STRICT_KINDS:
             kept.append(guess)
             continue
+        pacing.checkpoint()
         tokens = [token for token in tokens if token.end() > guess.start]
         if guess.end > scanned:
             low = max(scanned, guess.start - _REACH)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from nymgate import pacing
 from nymgate.detectors.rules.document import Document
 from nymgate.detectors.rules.languages import language_at
 from nymgate.detectors.rules.phones import find_phones, is_national_phone
@@ -64,14 +65,16 @@ _FEWEST_SPOKEN = {row.kind: row.fewest_spoken for row in IDENTIFIERS if row.digi
 def find(doc: Document) -> Iterator[Span]:
     """Identifiers and phones in digits."""
     for run in _RUN.finditer(doc.text) if _HAS_RUN in doc.triggers else ():
+        pacing.checkpoint()
         if doc.text.startswith(("\t", "→"), run.end()) and (line := doc.text.rfind("\n", *run.span())) > 0:
             is_a_line_number = len(doc.text[line : run.end()].strip()) <= _SHORTEST
             run = (is_a_line_number and _RUN.match(doc.text, run.start(), line)) or run
         if span := _before_a_tail(doc, *run.span()) or _identify(doc, *run.span()):
             yield span
         else:
-            for part in chain(_STRETCH.finditer(doc.text, *run.span()), _CUSTOMARY.finditer(doc.text, *run.span())):
-                if part.span() != run.span() and (span := _identify(doc, *part.span())):
+            parts = chain(_STRETCH.finditer(doc.text, *run.span()), _CUSTOMARY.finditer(doc.text, *run.span()))
+            for part in dict.fromkeys(map(re.Match.span, parts)):
+                if part != run.span() and (span := _identify(doc, *part)):
                     yield span
         yield from (phone for phone in find_phones(doc, *run.span()) if not _is_impersonal(doc, phone.start))
 
@@ -155,12 +158,12 @@ def _fits(number: _Number, doc: Document, start: int, written: str, digits: str)
     form = number.form
     if re.fullmatch(form.grouping, written):
         return not digits.endswith("00000") and not (re.match(form.russian_phones, digits) and doc.is_russian(start))
+    if form.needs_russian and not doc.has_russian and written == digits:
+        return number.kind in doc.topics(start - 200, start + 200) and number.is_valid(digits)
     if not number.is_valid(digits):
         return False
     if (form.language and form.language != language_at(doc, start)) or ("/" in written and "-" in written):
         return False
-    if form.needs_russian and not doc.has_russian and written == digits:
-        return number.kind in doc.topics(start - 200, start + 200)
     if re.match(form.yields_to_phones, digits) and is_national_phone(digits):
         return False
     groups = tuple(map(len, _GROUP.findall(written)))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import chain
 
+from nymgate import pacing
 from nymgate.detectors.rules import headers
 from nymgate.detectors.rules.accounts import read_username
 from nymgate.detectors.rules.addresses import read_address, read_postcode
@@ -45,6 +46,7 @@ def find(doc: Document) -> Iterator[Span]:
     inline = (Field(topic, doc.text[start:end], end, end + _REACH) for start, end, topic in doc.labels)
     secret = range(0)
     for field in chain(headers.find_fields(doc), inline):
+        pacing.checkpoint()
         if field.start in secret:
             continue  # A long token has no bound, so reading it again for each label inside would be quadratic.
         for read in (*_READERS.get(field.topic, (read_number,)), _read_numeric_cell):

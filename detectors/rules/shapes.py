@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from nymgate import pacing
 from nymgate.detectors.rules.document import Document
 from nymgate.detectors.rules.triggers import trigger
 from nymgate.types import Span
@@ -45,6 +46,7 @@ class Shape:
     def find(self, doc: Document) -> Iterator[Span]:
         """Each accepted value."""
         for match in doc.scan(self._pattern, doc.around(self._anchor, *self.reach)):
+            pacing.checkpoint()
             if self.accepts(doc, match):
                 matched: list[str | int] = [
                     it for it in self._pattern.groupindex if it.startswith("value") and match[it]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import cache
 from importlib.resources import files
+from itertools import compress, product
 from typing import Any, Literal, NamedTuple, get_args
 
 import pymorphy3
@@ -28,6 +29,7 @@ _PROPER = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"})
 # Readings that nearly every name has by accident: "катя" is a gerund, "морозов" a plural, "петров" a possessive.
 _CHANCE_READINGS = ({"GRND"}, {"Poss"}, {"plur", "gent"}, {"plur", "accs", "anim"}, {"Arch"}, {"Abbr"}, {"impr"})
 _MOSTLY_A_NAME = 0.75
+_GENDERS_IF = {listed: frozenset(compress(GENDERS, listed)) for listed in product((False, True), repeat=2)}
 
 
 class Entry(NamedTuple):
@@ -93,9 +95,7 @@ def is_word(word: str) -> bool:
 
 def given_genders(word: str) -> frozenset[Gender]:
     """The genders of an English first name. Empty if it is not listed."""
-    return frozenset(
-        gender for gender, name in zip(GENDERS, ("given-male", "given-female"), strict=True) if word in _listed(name)
-    )
+    return _GENDERS_IF[word in _listed("given-male"), word in _listed("given-female")]
 
 
 def is_transliteration(word: str, russian: str) -> bool:

@@ -51,7 +51,8 @@ class Person(NamedTuple):
 
 def word_before(before: str) -> str:
     """The folded word that the text ends with, before a full stop and spaces."""
-    match = _LAST_WORD.search(before[-30:])
+    ends_in_a_word = before.rstrip(" \xa0*").removesuffix(".")[-1:].isalnum()
+    match = _LAST_WORD.search(before[-30:]) if ends_in_a_word else None
     return fold(match[1]) if match else ""
 
 
@@ -76,7 +77,7 @@ def _gender_of_verb(after: str) -> Gender | None:
     return None
 
 
-@remembered(8192)
+@remembered(1024)
 def readings_in_context(mention: Mention) -> tuple[Name, ...]:
     """The readings of a mention with the costs that its context adds, the likeliest first."""
     gender, verb = gender_before(mention.before), _gender_of_verb(mention.after)
@@ -95,7 +96,7 @@ def readings_in_context(mention: Mention) -> tuple[Name, ...]:
         if verb:  # after a noun or a preposition it may be another's: "жена Орехова пришла"
             cost += _CONTRADICTS_GRAMMAR * (verb != name.gender if is_nominative else opens_a_clause)
         cost += _OBLIQUE * (previous in TITLES and not name.lemmas("surname"))
-        names.append(name._replace(cost=cost))
+        names.append(Name(cost, *name[1:]))
     names.sort(key=_cost)
     if is_cyrillic(mention.text) and gender_of(names) is None:
         names = [it._replace(cost=it.cost + _CONTRADICTS_GRAMMAR * _is_contradicted(it, mention)) for it in names]

@@ -32,7 +32,7 @@ _OBLIQUE = re.compile(r"(?:[уюеыи]|[оеыи]м|[ое]й|[ое]го|[аяы
 _NEVER_DECLINED = frozenset({"PREP", "CONJ", "PRCL", "NPRO"})
 
 
-@remembered(20_000)
+@remembered(8192)
 def stems(word: str) -> tuple[str, ...]:
     """All that a folded word may be without its ending. The forms of one word share at least one of these."""
     if not _WORD.fullmatch(word):

@@ -1,7 +1,9 @@
 """A long text is read by section: nothing is lost at a cut, and only what changed is read again."""
 
 import base64
+import json
 import random
+import re
 import textwrap
 
 import pytest
@@ -129,4 +131,34 @@ def test_short_texts_are_read_in_batches_and_answered_in_order():
     detectors, subjects = pipeline(tagger=tagger), [Subject(View(text), "note") for text in texts]
     found = list(detectors.find_many(subjects))
     assert len(tagger.batches) < 10
-    assert found == [detectors.find(*subject) for subject in subjects]
+    assert found == [detectors.find(subject.view, subject.label) for subject in subjects]
+
+
+def customers(write):
+    rows = [[str(n), "Ann Rudd", f"u{n}@example.org", "Leeds", f"{n}.50"] for n in range(1, 301)]
+    rows[150][3], rows[200][3], rows[250][2] = "Gift for Dave", "Edna Scrivens", "ask Bev"
+    return write(["id", "full name", "email", "town", "amount"], rows)
+
+
+def as_csv(header, rows):
+    return "\n".join(map(",".join, [header, *rows]))
+
+
+def as_json_lines(header, rows):
+    return "\n".join(json.dumps(dict(zip(header, row, strict=True))) for row in rows)
+
+
+@pytest.mark.parametrize("write", [as_csv, as_json_lines])
+def test_the_tagger_reads_only_the_rows_of_a_long_table_that_are_in_doubt(write):
+    tagger = Counter()
+    found = pipeline(tagger=tagger).find(View(customers(write)))
+    read = "".join(text for [text] in tagger.batches)
+    assert set(re.findall(r"u(\d+)@", read)) == {*map(str, range(1, 10)), "151", "201"}
+    assert "ask Bev" in read
+    assert sum(span.kind == "PERSON" for span in found) == 300
+
+
+def test_under_the_strict_profile_the_tagger_reads_every_row():
+    tagger, text = Counter(), customers(as_csv)
+    Pipeline({"rules": Rules(), "tagger": tagger}, Policy("strict", {}, ()), "").find(View(text))
+    assert len(set(re.findall(r"u(\d+)@", "".join(text for [text] in tagger.batches)))) == 299
