@@ -56,7 +56,7 @@ def letter(locale: str, seed: int) -> tuple[str, list[str]]:
         "other": fake.last_name_male(),
         "phone": fake.numerify("07700 900###" if locale == "en_GB" else "+7 916 ###-##-##"),
         "email": fake.free_email(),
-        "card": fake.credit_card_number("visa16"),
+        "card": fake.credit_card_number("mastercard"),
     }
     return _LETTERS[locale].format(**values), list(values.values())
 
