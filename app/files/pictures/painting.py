@@ -105,7 +105,8 @@ def _room(label: Word, others: list[Box], width: int) -> Box:
     margin = max(2, 0.15 * min(box.height, box.width))
     if not label.is_upright:
         return box.grown(margin, margin)
-    beside = [other for other in others if other != box and abs(other.middle - box.middle) < 0.7 * box.height]
+    low, high = box.middle - 0.7 * box.height, box.middle + 0.7 * box.height
+    beside = [other for other in others if low < other.middle < high and other != box]
     lacking = max(0, _font(round(box.height)).getlength(label.text) - box.width)
     free_right = min([other.left for other in beside if other.left > box.left], default=width) - box.right
     free_left = box.left - max([other.right for other in beside if other.left < box.left], default=0)
