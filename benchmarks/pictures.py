@@ -108,14 +108,14 @@ _SAMPLES: dict[str, Callable[[str], bytes]] = {
 
 def layers(data: bytes, name: str) -> Iterator[str]:
     """All that can be read in a file: its bytes, its pixels, and in a PDF its text, its objects and their streams."""
-    yield data.decode(errors="ignore")
+    yield _strings(data)
     if not name.endswith(".pdf"):
         yield from _seen(Image.open(io.BytesIO(data)))
         return
     reader = PdfReader(io.BytesIO(data))
     for number, generation in ((number, generation) for generation, found in reader.xref.items() for number in found):
         item = IndirectObject(number, generation, reader).get_object()
-        yield f"{item} {item.get_data().decode(errors='ignore') if isinstance(item, StreamObject) else ''}"
+        yield f"{item} {_strings(item.get_data()) if isinstance(item, StreamObject) else ''}"
     for page, shown in zip(reader.pages, pypdfium2.PdfDocument(data), strict=True):
         yield from (page.extract_text(), shown.get_textpage().get_text_range())
         for picture in [shown.render(200 / 72).to_pil(), *(embedded.image for embedded in page.images)]:
@@ -183,6 +183,11 @@ def _cpu_seconds(work: Callable[[], object]) -> float:
         return sum(os.times()[:4]) - before
 
     return median(once() for _ in range(_RUNS))
+
+
+def _strings(data: bytes) -> str:
+    """The runs of text among binary data. Compressed pixels would spell any short name by chance."""
+    return "\n".join(re.findall(r"[ -~А-яЁё]{12,}", data.decode(errors="replace")))
 
 
 def _bare(text: str) -> str:

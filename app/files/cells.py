@@ -9,9 +9,10 @@ from functools import partial
 from lxml import etree
 
 from nymgate.app.files.elements import Element, name_of, named, remove
-from nymgate.app.files.formulas import Formulas, is_constant, is_external
+from nymgate.app.files.formulas import Formulas, is_constant
 from nymgate.app.files.paragraphs import set_text
 from nymgate.app.files.texts import Piece, Texts, context, piece
+from nymgate.pacing import checkpoint
 
 _BUILT_IN_DATES = frozenset(map(str, [14, 15, 16, 17, 22, *range(27, 32), 36, *range(50, 59)]))
 _BUILT_IN_TIMES = frozenset(map(str, [18, 19, 20, 21, 45, 46, 47]))
@@ -41,6 +42,7 @@ class Cells:
         rows: list[dict[int, list[Piece]]] = []
         shared: dict[str, list[Element]] = {}
         for row in sheet.iterfind("{*}sheetData/{*}row"):
+            checkpoint()
             rows.append({})
             column = 0
             for cell in row.iterchildren("{*}c"):
@@ -76,9 +78,7 @@ class Cells:
         if formula is not None:
             group = shared.setdefault(formula.get("si", ""), []) if formula.get("t") == "shared" else []
             group.append(formula)
-            if is_external(group[0].text or ""):
-                self._drop([formula])
-            elif formula.text:
+            if formula.text:
                 self._formulas.add(formula.text, partial(setattr, formula, "text"))
         if (
             "is" in children

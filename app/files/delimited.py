@@ -7,6 +7,7 @@ from itertools import islice
 
 from nymgate.app.files.plain import decode
 from nymgate.app.files.texts import Piece, Texts, Writer, piece
+from nymgate.pacing import checkpoint
 
 _DELIMITERS = "\t;,|"  # on a tie the earlier wins: commas are common inside cells
 _CELL = {
@@ -24,6 +25,7 @@ def read(data: bytes, texts: Texts) -> Writer:
     cells: list[tuple[re.Match[str], Piece]] = []
     rows = []
     for row in _rows(text, delimiter):
+        checkpoint()
         cells += [(cell, piece(_value(cell))) for cell in row]
         rows.append([[item] for _, item in cells[-len(row) :]])
     texts.add(texts.table(rows))

@@ -11,17 +11,16 @@ _TOKEN = re.compile(
     --"(?P<masked_number>\[[\w.]++\])"
     | "(?P<string>(?:[^"]|"")*+)"
     | \#[A-Z/0]++[!?]?
-    | (?:'(?P<quoted>(?:[^']|'')++)'|(?P<bare>[\w.]++(?::[\w.]++)?))!
+    | (?:'(?P<book>\[\d++\])?(?P<quoted>(?:[^']|'')++)'|(?P<bare>[\w.]++(?::[\w.]++)?))!
     | [\w.]++\( | (?:TRUE|FALSE)\b
     | (?P<cell>\$?[A-Z]{1,3}\$?\d{1,7}\b(?![_.]) | \$?[A-Z]{1,3}:\$?[A-Z]{1,3}\b | \$?\d++:\$?\d++)
     | (?P<number>\d{6,}+)(?![.Ee]) | \d[\d.]*+(?:[Ee][+-]?\d++)?
-    | \[(?P<column>[^\[\]\#][^\[\]]*+)\] | \[\#[^\]]*+\]
+    | \[\d++\](?=[\w.:]*+!) | \[(?P<column>[^\[\]\#][^\[\]]*+)\] | \[\#[^\]]*+\]
     | (?P<name>[^\W\d][\w.]*+)
     """,
     re.VERBOSE,
 )
 _VOLATILE = re.compile(r"\b(?:RAND|RANDBETWEEN|NOW|TODAY)\(")
-_OTHER_WORKBOOK = re.compile(r"\[\d+\]")
 _NOT_IN_A_SHEET_NAME = re.compile(r"[\[\]:*?/\\]|^'|'$")
 _BARE_SHEET_NAME = re.compile(r"(?![A-Za-z]{1,3}\d+\Z|(?i:R\d*C\d*)\Z)[^\W\d]\w+")
 _LONGEST_SHEET_NAME = 31
@@ -31,11 +30,6 @@ def is_constant(formula: str) -> bool:
     """Whether it spells out its own result, as `DATE(1985,3,12)` does."""
     is_fixed = bool(formula) and not _VOLATILE.search(formula)
     return is_fixed and not any(token.lastgroup in ("cell", "column", "name") for token in _TOKEN.finditer(formula))
-
-
-def is_external(formula: str) -> bool:
-    tokens = (token[0] for token in _TOKEN.finditer(formula) if token.lastgroup not in ("string", "masked_number"))
-    return "!" in formula and any(map(_OTHER_WORKBOOK.search, tokens))
 
 
 class Formulas:
@@ -70,7 +64,7 @@ class Formulas:
         if token.lastgroup in ("quoted", "bare") and not renamed.keys().isdisjoint(names := _sheet_names(token)):
             sheets = ":".join(renamed.get(name, name) for name in names)
             is_bare = token.lastgroup == "bare" and _BARE_SHEET_NAME.fullmatch(sheets)
-            return f"{sheets}!" if is_bare else "'" + sheets.replace("'", "''") + "'!"
+            return f"{sheets}!" if is_bare else "'" + (token["book"] or "") + sheets.replace("'", "''") + "'!"
         item = self._pieces.get(token[0])
         if not (item and item.is_edited):
             return token[0]

@@ -11,6 +11,7 @@ from nymgate.app.files import picture
 from nymgate.app.files.elements import Element
 from nymgate.app.files.plain import decode
 from nymgate.app.files.texts import NEWLINE, Piece, Role, Texts, Writer, piece
+from nymgate.pacing import checkpoint
 
 _INLINE = frozenset(
     "a abbr b bdi big cite code del em font i ins mark nobr o:p q s small span strike strong sub sup tt u wbr".split()
@@ -20,6 +21,7 @@ _MARKUP = frozenset(
     """style class id lang dir face color bgcolor width height align valign border cellpadding cellspacing colspan
     rowspan size type rel target role link vlink http-equiv xmlns""".split()
 )
+_MEDIA = ("img", "iframe", "object", "embed", "video", "audio")
 _SPACES = re.compile(r"[ \t\r\n]+")
 _PICTURE_URL = re.compile(r"\s*data:image/([\w+-]{1,12});base64,", re.IGNORECASE)
 _DATA_URL = re.compile(r"\s*data:", re.IGNORECASE)
@@ -39,10 +41,13 @@ def read(html: str, texts: Texts) -> Callable[[], str]:
         return lambda: ""
     if root.find(".//script") is not None:
         texts.warn("Left out, as they can't be masked: scripts.")
+    if any(not item.get("src", "").startswith(("data:", "cid:")) for item in root.iter(*_MEDIA)):
+        texts.warn_if_text_only("Pictures, frames and media that the page only links to are not read.")
     # The part's header names the encoding now, and a script can't be masked.
     etree.strip_elements(root, "script", "meta", "xml", with_tail=False)
     pictures: list[Callable[[], None]] = []
     for element in root.iter():
+        checkpoint()
         _read_attributes(element, texts, pictures)
     texts.add(list(_flow(root, texts)))
 

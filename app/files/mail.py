@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any, cast
 
 from nymgate.app.files import hypertext, picture
-from nymgate.app.files.names import read_name
+from nymgate.app.files.names import as_words, read_name
 from nymgate.app.files.plain import decode
 from nymgate.app.files.texts import NEWLINE, FileError, Piece, Role, Texts, TooLarge, Writer, context, piece
 
@@ -27,6 +27,8 @@ _ENCRYPTED = frozenset({"multipart/encrypted", "application/pkcs7-mime", "applic
 _MULTIPART = frozenset({"alternative", "related"})
 _BODIES = frozenset({"plain", "html", "enriched", "richtext"})
 _TRANSFER_ENCODED = re.compile(rb"(?i)content-transfer-encoding:\s*(?:base64|quoted)|[A-Za-z0-9+/]{60}")
+_HEADER_NAME = re.compile(rb"(?im)^(?:from|to|cc|subject|date|mime-version|content-[\w-]+):")
+_REPORTS = frozenset({"message/delivery-status", "message/disposition-notification", "text/rfc822-headers"})
 _LEFT_OUT = "(An attachment was left out here.)"
 _PICTURES = frozenset("png jpeg jpg gif bmp tiff webp heic".split())
 
@@ -53,7 +55,7 @@ POLICY = policy.default.clone(header_factory=_HEADERS, refold_source="none")
 def read(data: bytes, texts: Texts, attachment: Attachment) -> Writer:
     if b"\0" in data[:100] or data.startswith(b"\xef\xbb\xbf"):  # saved by a text editor
         data = decode(data)[0].encode()
-    message = message_from_bytes(data.lstrip(), policy=POLICY)
+    message = message_from_bytes(_with_sound_headers(data.lstrip()), policy=POLICY)
     if not any(name.lower() in _PEOPLE | _WORDS | _REWRITTEN for name in message):
         raise FileError("The file is not an e-mail message: it has no headers.")
     build, _ = _Reader(texts, attachment).part(message)
@@ -66,6 +68,15 @@ def read(data: bytes, texts: Texts, attachment: Attachment) -> Writer:
         return output.as_bytes()
 
     return write
+
+
+def _with_sound_headers(data: bytes) -> bytes:
+    """The parser takes all that follows a faulty header for the body, where attachments would stay encoded."""
+    head, *rest = re.split(rb"(\r?\n\r?\n)", data, maxsplit=1)
+    head = re.sub(rb"(?m)^([\w-]+)[ \t]+:", rb"\1:", head)
+    end = max((name.start() for name in _HEADER_NAME.finditer(head)), default=0)
+    # A line that lost its indent goes back to the header above it.
+    return b"".join([re.sub(rb"\n(?![ \t]|[!-9;-~]+:|\Z)", b"\n ", head[:end]), head[end:], *rest])
 
 
 class _Reader:
@@ -133,7 +144,9 @@ class _Reader:
         if kind == "multipart" and part.is_multipart():
             builds = [build for build, is_kept in map(self.part, part.iter_parts()) if is_kept]
             return lambda output: _attach(output, subtype if subtype in _MULTIPART else "mixed", builds)
-        filename = part.get_filename() or ""
+        if part.get_content_type() in _REPORTS:  # what a mail server says of a message, in lines like headers
+            report = b"".join(map(bytes, part.get_payload())) if part.is_multipart() else part.get_payload(decode=True)
+            return self._body(_text(cast(bytes, report), None), "plain")
         if part.is_multipart():
             data, media_type = cast(list[MIMEPart], part.get_payload())[0].as_bytes(), "message/rfc822"
         else:
@@ -142,9 +155,15 @@ class _Reader:
             if _TRANSFER_ENCODED.search(data):
                 raise FileError("The message's parts are encoded, and the boundary between them is missing.")
             return self._body(_text(data, None), "plain")
-        if kind == "text" and subtype in _BODIES and not filename:
+        if kind == "text" and subtype in _BODIES and not part.get_filename():
             return self._body(_text(data, part.get_content_charset()), subtype)
+        return self._attached(part, data, media_type)
+
+    def _attached(self, part: MIMEPart, data: bytes, media_type: str) -> Build | None:
+        kind, subtype, filename = part.get_content_maintype(), part.get_content_subtype(), part.get_filename() or ""
         name = read_name(filename, self._texts)
+        if filename and self._texts.is_text_only:
+            self._texts.add([piece(f"Attached file: {as_words(filename)}")])
         write: Writer
         if kind == "image" and subtype in _PICTURES:
             if (kept := picture.embedded(data, self._texts, subtype)) is None:

@@ -9,6 +9,11 @@ _EXTENSION = re.compile(r"(?:\.(?i:pdf|png|jpe?g|heic|rtf|msg))?\.[A-Za-z][A-Za-
 _UNSAFE = re.compile(r'[\0-\x1f<>:"/\\|?*]')
 
 
+def as_words(name: str) -> str:
+    """For a model to read. The name in `Ann_Rudd_CV.pdf` is found only as separate words."""
+    return re.sub(r"[_+]|%20|\.(?=\w+\Z)", " ", name)
+
+
 def read_name(name: str, texts: Texts, is_file: bool = True) -> Callable[[], str]:
     """List a name, with its underscores read as spaces. Whatever is put into it, it stays one step of a path."""
     stem = _EXTENSION.sub("", name) if is_file else name

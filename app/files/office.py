@@ -7,7 +7,8 @@ from functools import partial
 from nymgate.app.files.elements import Element, name_of, remove
 from nymgate.app.files.package import Package, is_link
 from nymgate.app.files.paragraphs import RUN_TEXTS, read_paragraphs
-from nymgate.app.files.texts import FileError, Role, Texts, Writer
+from nymgate.app.files.texts import CHARTS, FileError, Role, Texts, Writer
+from nymgate.pacing import checkpoint
 
 
 def _roles(**names: str) -> dict[str, Role | None]:
@@ -30,7 +31,7 @@ _ATTRIBUTES = _roles(
         altTextSummary description listItem@value alias@val tag@val docVar@val default@val listEntry@val result@val
         statusText@val helpText@val tblCaption@val tblDescription@val filter@val customFilter@val cfRule@text
         attr@val query@val connectString@val mailSubject@val inputCells@val scenario@user
-        section@name custShow@name""",
+        section@name custShow@name ddeTopic""",
     LINK="instr href src",
     UNCHANGED="""typeface ascii hAnsi eastAsia cs font@name altName@val rFont@val family@val charset@val script uri
         Ignorable Requires namespaceuri style path Type ObjectType pivotStyle defaultTableStyle defaultPivotStyle
@@ -72,6 +73,8 @@ def read_parts(package: Package, texts: Texts, taken: Container[Element | tuple[
             continue
         for cache in list(root.iter(*_CACHES)):
             remove(cache)
+        if root.find(".//{*}numCache") is not None:
+            texts.warn_if_text_only(CHARTS)
         if name_of(root) != "worksheet":
             read_paragraphs(root, texts, Role.ASIDE if name_of(root) in _TEMPLATES else Role.BODY)
         _read_tree(root, texts, taken)
@@ -81,6 +84,7 @@ def read_parts(package: Package, texts: Texts, taken: Container[Element | tuple[
 
 
 def _read_tree(element: Element, texts: Texts, taken: Container[Element | tuple[Element, str]]) -> None:
+    checkpoint()
     name = name_of(element)
     if name == "property" and any(name_of(value) in _BINARY_PROPERTIES for value in element.iter()):
         texts.warn("Left out, as it can't be masked: a binary property.")

@@ -13,7 +13,20 @@ from nymgate.app.files import picture
 from nymgate.app.files.elements import Element, name_of, remove
 from nymgate.app.files.office import MAY_HOLD_A_NAME, role_of
 from nymgate.app.files.package import parse_part, unzip
-from nymgate.app.files.texts import NEWLINE, TAB, FileError, Piece, Role, Texts, Writer, context, joined, piece
+from nymgate.app.files.texts import (
+    DELETED_TEXT,
+    NEWLINE,
+    TAB,
+    FileError,
+    Piece,
+    Role,
+    Texts,
+    Writer,
+    context,
+    joined,
+    piece,
+)
+from nymgate.pacing import checkpoint
 
 _MANIFEST = "META-INF/manifest.xml"
 _XML_PART = re.compile(r"(?:Object ?\d+/)?(?:content|styles|meta)\.xml")
@@ -87,6 +100,7 @@ class _Reader:
             self._texts.warn("Left out, as they can't be masked: macros, fonts or embedded files.")
             etree.strip_elements(root, *_UNMASKABLE, with_tail=False)
         for element in list(root.iter()):
+            checkpoint()
             for key, value in element.items():
                 self._attribute(element, str(key), str(value))
         pieces = list(self._block(root))
@@ -138,6 +152,8 @@ class _Reader:
         elif name == "table":
             yield from self._table(element)
         elif name == "tracked-changes":
+            if element.find(".//{*}deletion") is not None:
+                self._texts.warn_if_text_only(DELETED_TEXT)
             self._texts.add([item for child in element for item in self._block(child)], Role.ASIDE)
         else:
             for holder, slot in [(element, "text"), *((child, "tail") for child in element)]:
@@ -179,7 +195,7 @@ class _Reader:
         pieces: list[Piece] = []
         for child in cell:
             if name_of(child) == "annotation":
-                self._texts.add(list(self._block(child)), Role.ASIDE)
+                self._texts.add(list(self._block(child)))
             else:
                 pieces += self._block(child)
         for item in pieces:

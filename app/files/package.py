@@ -24,7 +24,8 @@ _XML_PART = re.compile(
     | word/(?:glossary/)?(?:document|styles|stylesWithEffects|settings|webSettings|fontTable|numbering|header|footer
         |footnotes|endnotes|comments|commentsExtended|commentsIds|commentsExtensible|people)\d*\.xml
     | xl/(?:workbook|styles|sharedStrings|calcChain|metadata|(?:worksheets|chartsheets)/sheet|tables/table|comments
-        |comments/comment|threadedComments/threadedComment|persons/person|ctrlProps/ctrlProp)\d*\.xml
+        |comments/comment|threadedComments/threadedComment|persons/person|ctrlProps/ctrlProp
+        |externalLinks/externalLink)\d*\.xml
     | ppt/(?:presentation|presProps|viewProps|tableStyles|commentAuthors|authors|comments/(?:comment|modernComment_\w+)
         |slides/slide|slideLayouts/slideLayout|slideMasters/slideMaster|notesSlides/notesSlide|notesMasters/notesMaster
         |handoutMasters/handoutMaster|tags/tag)\d*\.xml
@@ -43,7 +44,6 @@ _DROPPED = {
     "embeddings": "embedded files",
     "vba": "macros",
     "pivot": "pivot table data",
-    "externallink": "links to other workbooks",
     "printersettings": "printer settings",
     "media/": "sound and video",
     "fonts/": "embedded fonts",

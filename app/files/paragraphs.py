@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from nymgate.app.files.elements import Element, name_of
-from nymgate.app.files.texts import NEWLINE, SEAM, TAB, Piece, Role, Texts, context, piece
+from nymgate.app.files.texts import DELETED_TEXT, NEWLINE, SEAM, TAB, Piece, Role, Texts, context, piece
+from nymgate.pacing import checkpoint
 
 RUN_TEXTS = frozenset({"t", "delText", "instrText", "delInstrText"})
 """The elements whose text this module lists."""
@@ -71,8 +72,10 @@ class _Reader:
                 yield item
 
     def paragraph(self, paragraph: Element) -> Iterator[Piece]:
+        checkpoint()
         pieces = list(self.children(paragraph))
         if self._removed:
+            self._texts.warn_if_text_only(DELETED_TEXT)
             before = [item for item in pieces if item not in self._added or item in self._removed]
             self._texts.add([item if item in self._removed else context(item.shown) for item in before], Role.ASIDE)
         if self._codes:

@@ -10,6 +10,7 @@ from nymgate.app.files.layout import PageText, Word, arrange
 from nymgate.app.files.pdf_pages import Document, Page
 from nymgate.app.files.pictures import painting, tesseract
 from nymgate.app.files.texts import FileError, Texts, TooLarge, Writer, piece
+from nymgate.pacing import checkpoint
 
 MOST_PAGES = 2000
 MOST_SCANNED_PAGES = 50
@@ -51,6 +52,7 @@ def paint(data: bytes, texts: Texts, _: str) -> Writer:
         book = PictureBook()
         with closing(Document(data)) as document:
             for index, ((source, reading, text), item) in enumerate(zip(pages, pieces, strict=True)):
+                checkpoint()
                 pixels, faces = document.render(index, source, with_annotations=True), []
                 if source.has_small_pictures and not texts.restoring:
                     from nymgate.app.files.pictures.shapes import find_faces
@@ -72,6 +74,7 @@ def _read_pages(document: Document, texts: Texts, is_painted: bool) -> list[_Rea
         raise TooLarge(f"The PDF has more than {most:,} pages. Split it{', or write it as text' * is_painted}.")
     pages = []
     for index in range(document.page_count):
+        checkpoint()
         pages.append(document.page(index))
         texts.unpack(100 * len(pages[-1].words + pages[-1].hidden_words))
     if document.has_attachments or any(page.has_attachments for page in pages):
@@ -94,6 +97,7 @@ def _read_pages(document: Document, texts: Texts, is_painted: bool) -> list[_Rea
     omissions: defaultdict[str, list[int]] = defaultdict(list)
     fate, result = "covered" if is_painted else "left out", []
     for index, (page, words) in enumerate(zip(pages, known, strict=True)):
+        checkpoint()
         reading, notes = painting.Reading(), []
         if index in wanted and not obstacle:
             reading = _ocr(document, index, page, words, is_painted)

@@ -26,7 +26,7 @@ def read(data: bytes, texts: Texts) -> Writer:
         texts.warn(f"Left out, as they are not read in RTF: {', '.join(left_out)}. Save the file as docx to keep them.")
     code_page = re.search(r"\\ansicpg([1-9]\d+)", source)
     encoding = f"cp{code_page[1] if code_page else 1252}"
-    text = rtf_to_text(source, encoding, errors="replace")  # type: ignore[no-untyped-call]
+    text = rtf_to_text(source, encoding, errors="replace").replace("\0", "")  # type: ignore[no-untyped-call]
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # joins surrogate pairs
     # The library ends each cell of a table with a bar.
     texts.add([whole := piece(re.sub(r"(?m)^(.*)\|$", lambda row: row[1].replace("|", "\t"), text))])

@@ -9,11 +9,14 @@ from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from nymgate.detectors.spans import spliced
+from nymgate.pacing import checkpoint
 from nymgate.types import NymgateError
 
 SEAM = "\u2063"
 """Detectors read straight through this invisible character, but no placeholder may span it."""
 BREAKS = frozenset(f"\t\r\n{SEAM}")
+DELETED_TEXT = "Text that a tracked change deletes is left out."
+CHARTS = "The data of charts is left out."
 
 _MOST_CHARACTERS = 30_000_000
 _MOST_UNPACKED = 200_000_000
@@ -147,6 +150,7 @@ class Texts:
         """List running text."""
         listed = []
         for item in pieces:
+            checkpoint()
             self.count(1 + len(item.shown))
             listed.append(item)
         if role in self._shared:
@@ -190,6 +194,11 @@ class Texts:
 
     def warn(self, message: str) -> None:
         self.warnings[message] = None
+
+    def warn_if_text_only(self, message: str) -> None:
+        """Name something that stays in the masked file, but is not part of its plain text."""
+        if self.is_text_only:
+            self.warn(message)
 
     def count(self, characters: int) -> None:
         self._characters += characters

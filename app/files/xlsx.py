@@ -7,7 +7,7 @@ from lxml import etree
 
 from nymgate.app.files.cells import Cells
 from nymgate.app.files.elements import Element, name_of, named, remove
-from nymgate.app.files.formulas import Formulas, as_name, is_external
+from nymgate.app.files.formulas import Formulas, as_name
 from nymgate.app.files.office import read_parts
 from nymgate.app.files.package import Package
 from nymgate.app.files.texts import FileError, Role, Texts, Writer, context, joined, piece
@@ -15,7 +15,7 @@ from nymgate.app.files.texts import FileError, Role, Texts, Writer, context, joi
 _FORMULAS = frozenset(
     "f formula formula1 formula2 definedName calculatedColumnFormula totalsRowFormula FmlaLink FmlaRange".split()
 )
-_FORMULA_ATTRIBUTES = ("location", "fmlaLink", "fmlaRange", "textlink")
+_FORMULA_ATTRIBUTES = ("location", "fmlaLink", "fmlaRange", "textlink", "refersTo")
 # A chart's copies of cells, which Excel reads again.
 _CHART_CACHES = ("{*}numCache", "{*}strCache", "{*}multiLvlStrCache")
 _HEADERS = re.compile(r"(?:odd|even|first)(?:Header|Footer)")
@@ -30,10 +30,12 @@ def read(data: bytes, texts: Texts) -> Writer:
     if "workbook" not in parts:
         raise FileError("The file is not an Excel workbook.")
     sheets = list(parts["workbook"].iterfind("{*}sheets/{*}sheet"))
-    formulas = Formulas([sheet.get("name", "") for sheet in sheets], texts)
+    links = [root for root in package.xml.values() if name_of(root) == "externalLink"]
+    names = [*((it, "name") for it in sheets), *((it, "val") for link in links for it in named(link, "sheetName"))]
+    formulas = Formulas([sheet.get(key, "") for sheet, key in names], texts)
     cells = Cells(parts, formulas, texts)
     titles = _titles(package, sheets)
-    taken: Taken = {(sheet, "name") for sheet in sheets}
+    taken: Taken = {*names}
     for name in sorted(package.xml, key=[*titles, *package.xml].index):
         root = package.xml[name]
         if name_of(root) == "worksheet":
@@ -48,13 +50,16 @@ def read(data: bytes, texts: Texts) -> Writer:
             for cache in list(root.iter(*_CHART_CACHES)):
                 remove(cache)
             _read_formulas(root, formulas, texts, taken)
+    for row in [row for link in links for row in named(link, "row")]:  # Excel fetches them again from that workbook
+        texts.warn("Left out, as it can't be masked: the stored copy of a linked workbook's cells.")
+        remove(row)
     read_parts(package, texts, taken)
 
     def write() -> bytes:
         cells.put_back()
         renamed = formulas.put_back()
-        for sheet in sheets:
-            sheet.set("name", renamed.get(name := sheet.get("name", ""), name))
+        for sheet, key in names:
+            sheet.set(key, renamed.get(name := sheet.get(key, ""), name))
         if cells.lost_formulas:
             package.drop("xl/calcChain.xml")  # Excel builds it again, but rejects one that lists a missing formula
         return package.write()
@@ -78,7 +83,6 @@ def _read_formulas(root: Element, formulas: Formulas, texts: Texts, taken: Taken
     for element in (item for top in root if name_of(top) != "sheetData" for item in top.iter()):
         name = name_of(element)
         if name in _FORMULAS and element.text:
-            element.text = "#REF!" if is_external(element.text) else element.text
             formulas.add(element.text, partial(setattr, element, "text"))
             taken.add(element)
         elif _HEADERS.fullmatch(name) and element.text:

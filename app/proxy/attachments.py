@@ -2,10 +2,10 @@
 
 import base64
 import hashlib
-import re
 import sys
 
 from nymgate.app.failure import Failure, bad_request
+from nymgate.app.files.names import as_words
 from nymgate.app.files.texts import Pictures
 from nymgate.app.formats.base import Json, WireFormat
 from nymgate.app.formats.media import DATA_URL
@@ -34,8 +34,7 @@ def read_attachments(wire: WireFormat, request: Json, settings: Settings) -> Non
                 continue
             message = f"An attached file can't be masked. {error} With allow_media it is forwarded as it is."
             raise Failure(415, "media_not_allowed", message) from None
-        # A name in `Ann_Rudd_CV.pdf` is found only as separate words.
-        title = re.sub(r"[_+]|%20|\.(?=\w+\Z)", " ", attachment.filename)
+        title = as_words(attachment.filename)
         replacement = attachment.as_text(Attached(f"Attached file: {title}\n\n{text}" if title else text))
         attachment.part.clear()
         attachment.part.update(replacement)

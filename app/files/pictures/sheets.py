@@ -65,7 +65,8 @@ def _cuttings(ink: Ink, height: float) -> Iterator[tuple[Box, Image.Image]]:
     """Each stretch of ink with its place, in black on white and at the size that OCR reads best."""
     letter_width, letter_height = letter_size(ink) or (1, 1)
     squeeze = min(1, max(_NARROWEST, _LETTER_SHAPE * letter_height / letter_width))
-    labels, blots = find_blots(cv2.dilate((ink > 70).view(np.uint8), block(_GAP * height, max(3, 0.3 * height))))
+    reach = block(_GAP * height, max(5, 0.6 * height))  # high enough to take in dots and underscores
+    labels, blots = find_blots(cv2.dilate((ink > 70).view(np.uint8), reach))
     for label, (left, top, width, tall) in enumerate(blots.tolist(), 1):
         area = np.s_[top : top + tall, left : left + width]
         own = ink[area] * (labels[area] == label)

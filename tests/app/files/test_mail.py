@@ -1,8 +1,11 @@
 import re
+from base64 import b64encode
 from email import message_from_bytes, policy
+from email.message import EmailMessage
 
 import pytest
 
+from nymgate.app.files.readers import extract
 from tests.app.files.drawn import needs_ocr
 from tests.app.files.samples import PNG, VALUES, letter, text_of, unzipped
 
@@ -12,7 +15,8 @@ def parsed(data):
 
 
 def words_of(data):
-    return text_of(data, "a.eml", "").replace('"', "").split()
+    """Without the names of attachments, some of which change their format."""
+    return re.sub(r'"|Attached file: .*', "", text_of(data, "a.eml", "")).split()
 
 
 def everything_in(data):
@@ -77,3 +81,21 @@ def test_a_header_of_people_comes_back_as_it_was_written(convert, people):
 def test_a_message_with_no_ordinary_body_is_not_refused(convert, kind, body):
     masked = parsed(convert("mask", f"Subject: Hi\nContent-Type: {kind}\n\nFor Barnaby Quill\n".encode(), "eml"))
     assert (masked["Subject"], body in masked.get_content()) == ("Hi", True)
+
+
+@pytest.mark.parametrize("start", ["From  : a@fdrax.net", "Received: by\nlost its indent"])
+def test_a_faulty_header_does_not_hide_the_others(convert, start):
+    text = f"{start}\nSubject: Hi\nContent-Transfer-Encoding: base64\n\n{b64encode(b'For Barnaby Quill').decode()}\n"
+    masked = parsed(convert("mask", text.encode(), "eml"))
+    assert (masked["Subject"], masked.get_content()) == ("Hi", "For [PERSON_1]\n")
+
+
+def test_the_text_names_each_attachment_and_includes_a_delivery_report():
+    message = EmailMessage()
+    message["Subject"] = "Returned"
+    message.add_attachment(b"Final-Recipient: rfc822; a@fdrax.net\n", "text", "rfc822-headers")
+    message.add_attachment(b"PK", "application", "zip", filename="old_bills.zip")
+    text, [omission] = extract(message.as_bytes(), "a.eml", "")
+    assert "Final-Recipient: rfc822; a@fdrax.net" in text
+    assert "Attached file: old bills zip" in text
+    assert omission.startswith("An attachment is left out.")

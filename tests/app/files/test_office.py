@@ -10,6 +10,7 @@ import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
+from nymgate.app.files.readers import extract
 from tests.app.files.samples import (
     RELATIONS,
     VALUES,
@@ -135,7 +136,30 @@ def test_cached_values_and_unused_strings(convert):
         <si><t>x</t></si><si><t>Barnaby Quill</t></si><si><t>Сычугов</t></si></sst>"""
     masked = unzipped(convert("mask", zipped(parts), "xlsx"))
     assert left_in(zipped(masked)) == []
-    assert re.findall(b"<f>(.*?)</f>", masked["xl/worksheets/sheet1.xml"]) == [b'A1&amp;""']
+    assert re.findall(b"<f>(.*?)</f>", masked["xl/worksheets/sheet1.xml"]) == [b'A1&amp;""', b"[1]Book!A1"]
+
+
+def test_a_link_to_another_workbook_is_masked_and_comes_back(convert):
+    formulas = ["=[1]Okoro!A1", "='[1]Fenella Drax'!A1+1", "Tamsin Okoro"]
+    parts = unzipped(saved(sheet_of(formulas)))
+    parts["xl/externalLinks/externalLink1.xml"] = """<externalLink><externalBook>
+        <sheetNames><sheetName val="Okoro"/><sheetName val="Fenella Drax"/></sheetNames>
+        <sheetDataSet><sheetData><row><cell><v>Barnaby Quill</v></cell></row></sheetData></sheetDataSet>
+        </externalBook></externalLink>"""
+    masked = convert("mask", zipped(parts), "xlsx")
+    assert left_in(masked) == []
+    restored = convert("restore", masked, "xlsx")
+    assert list(values_of(restored)[0]) == formulas
+    assert b'val="Fenella Drax"' in unzipped(restored)["xl/externalLinks/externalLink1.xml"]
+
+
+def test_the_lines_of_a_cell_stay_apart_in_the_text():
+    rows = [["Buyer", "Seller"], ["Tamsin Okoro\nPhone: none", "Fenella Drax,\nLeeds"]]
+    assert "Tamsin Okoro; Phone: none\tFenella Drax, Leeds" in text_of(saved(sheet_of(*rows)), "a.xlsx")
+
+
+def test_deleted_text_is_named_to_the_model():
+    assert "Text that a tracked change deletes is left out." in extract(contract(), "a.docx", "").omissions
 
 
 def test_a_part_that_is_left_out_takes_its_references_along(convert):

@@ -1,8 +1,10 @@
 import io
+import time
 
 import docx
+import psutil
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 from nymgate import NymgateError
 from nymgate.app.files.layout import Box, Word, arrange
@@ -10,6 +12,7 @@ from nymgate.app.files.pictures import tesseract
 from nymgate.app.files.pictures.painting import rewritten
 from nymgate.app.files.readers import extract
 from nymgate.app.files.texts import Edit
+from nymgate.pacing import Stopped, paced_by
 from tests.app.files.drawn import NOTE, needs_ocr, saved, screenshot
 from tests.app.files.samples import text_of, unzipped
 
@@ -120,6 +123,54 @@ def test_ocr_is_stopped_at_its_time_limit(monkeypatch):
     monkeypatch.setattr(tesseract, "SECONDS", 0)
     with pytest.raises(NymgateError, match="OCR took more than"):
         text_of(saved(screenshot()), "a.png")
+
+
+@needs_ocr
+def test_work_that_is_stopped_leaves_no_ocr_running():
+    running = []
+
+    def pace():
+        running.extend(child for child in psutil.Process().children() if child.name() == "tesseract")
+        if running:
+            running[0].suspend()  # so that it can't end by itself
+            raise Stopped
+
+    with paced_by(pace), pytest.raises(Stopped):
+        tesseract.recognise([screenshot().convert("L")] * 50)
+    deadline = time.monotonic() + 30
+    while running[0].is_running() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert not running[0].is_running()
+
+
+@needs_ocr
+def test_a_window_is_read_pane_by_pane_without_its_icons():
+    picture = Image.new("RGB", (800, 200), "white")
+    pen, font = ImageDraw.Draw(picture), ImageFont.truetype("DejaVuSans.ttf", 15)
+    pen.rectangle((0, 0, 180, 200), "#e8eaed")
+    for top, label in zip((28, 70, 112), ("Drafts", "Archive", "Orders"), strict=True):
+        pen.rounded_rectangle((16, top + 1, 31, top + 16), 4, outline="grey", width=2)
+        pen.text((44, top), label, "black", font)
+    for top, cells in zip(
+        (14, 56), [("Tamsin Okoro", "t_o@example.org"), ("Fenella Drax", "f@example.org")], strict=True
+    ):
+        pen.rounded_rectangle((640, top - 2, 710, top + 19), 10, "#15803d")
+        for left, text, colour in zip((220, 420, 651), (*cells, "Active"), ("black", "blue", "white"), strict=True):
+            pen.text((left, top), text, colour, font)
+    assert [line for line in text_of(saved(picture), "a.png").splitlines() if line] == [
+        *("Drafts", "Archive", "Orders"),
+        "Tamsin Okoro\tt_o@example.org\tActive",
+        "Fenella Drax\tf@example.org\tActive",
+    ]
+
+
+@needs_ocr
+def test_tall_bars_do_not_upset_the_size_of_letters():
+    picture = Image.new("RGB", (520, 300), "white")
+    picture.paste(screenshot())
+    for left in range(20, 500, 6):
+        ImageDraw.Draw(picture).rectangle((left, 130, left + 2, 260), "black")
+    assert text_of(saved(picture), "a.png").split() == NOTE.split()
 
 
 def test_a_value_becomes_one_label_on_each_line_and_its_neighbours_stay():
