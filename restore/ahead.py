@@ -12,6 +12,7 @@ _MOST_WORDS = 8
 _MOST_CHARACTERS = 400  # room for the words, even if many letters are escaped
 _ENDING = re.compile(r"[\w'’-]*+(.)", re.DOTALL)
 _WORD = re.compile(r"[^\w\n]*+[\w'’-]*+(.)", re.DOTALL)
+_WORD_ON_ANY_LINE = re.compile(r"\W*+[\w'’-]*+(.)", re.DOTALL)
 
 
 def decoded(text: str, ended: bool) -> str:
@@ -39,16 +40,19 @@ class Ahead(NamedTuple):
         """With placeholders as the contexts of mentions have them."""
         return without_suffixes(self.written, self.ended)
 
-    def steps(self) -> Iterator[tuple[str, bool]]:
+    def steps(self, across_lines: bool) -> Iterator[tuple[str, bool]]:
         """Ever longer starts of the text, each one character past a word, and whether it is the last that will come."""
         yield "", False
         text, position = decoded(self.plain, self.ended), 0
-        for words, pattern in enumerate([_ENDING] + [_WORD] * _MOST_WORDS):
+        for words, pattern in enumerate([_ENDING] + [_WORD_ON_ANY_LINE if across_lines else _WORD] * _MOST_WORDS):
             if (match := pattern.match(text, position)) is None:
                 if self.is_complete:
                     yield text, True
                 return
-            yield text[: match.end()], words == _MOST_WORDS or match[1] in ("\n", EDGE)
+            yield (
+                text[: match.end()],
+                words == _MOST_WORDS or match[1] == EDGE or (match[1] == "\n" and not across_lines),
+            )
             position = match.start(1)
 
     def written_length(self, start: str) -> int:

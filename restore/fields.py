@@ -6,12 +6,16 @@ from typing import NamedTuple
 from nymgate.caches import remembered
 from nymgate.restore.ahead import Ahead
 from nymgate.restore.surroundings import Surroundings
+from nymgate.types import EDGE
 
 _LABEL = re.compile(
-    r"""(?x)(?:(?P<label>[^\W\d][\w /,-]{0,40}?)["'*_]{0,3}\ ?(?:[:=]|\ [—–-])[*_]{0,2}\ {0,4}["'*]{0,2}
+    r"""(?x)(?:(?P<label>[^\W\d][\w /,-]{0,40}?)["'*_]{0,3}\ ?(?:[:=]|\ [—–-])[*_]{0,2}\ {0,12}["'*]{0,2}
+    |\b(?:name|id)=["'](?P<input>[\w-]{1,30})["']\ value=["']
     |<(?P<tag>[\w-]{1,40})>)\Z"""
 )
 _LABEL_END = re.compile(r"[:=—–>-]")  # far quicker to look for
+_LABEL_ABOVE = re.compile(rf"[\n{EDGE}]\**(?P<label>[^\W\d]+(?: \w+)?)\**:\** *\r?\n\Z")
+_BARE_LABEL = re.compile(r"\**(?P<label>Фамилия|Имя|Отчество|Индекс|Surname|(?:First|Last) name|Postcode)\** +")
 _ROW_LABEL = re.compile(r"\A\s*\|(?P<label>[^|]{1,40})\|\s*\Z")
 _IN_A_SENTENCE = re.compile(
     r"(?i)(?:\b(?P<label>surname|(?:first|middle|last|family) name|post ?code|town|city) is"
@@ -53,13 +57,19 @@ def field_at(around: Surroundings, ahead: Ahead) -> str | None:
     is_complete = ahead.ended or len(after) == _NEXT_FIELD
     if around.in_json_string and not line and around.key:
         field = around.key
-    elif _LABEL_END.search(line[-12:]) and (label := _LABEL.search(line[-60:])):
-        field = label["label"] or label["tag"]
+    elif _LABEL_END.search(line[-20:]) and (label := _LABEL.search(line[-60:])):
+        field = label["label"] or label["input"] or label["tag"]
     elif column := _sql_column(around.line, around.columns):
         field, before, after, is_complete = column, around.columns + "\n", "", True
     elif column := _column(around.line, around.header):
         field = _WITH_INITIALS.sub(" инициалы", _REMARK.sub("", column))
         before, after, is_complete = around.header + "\n", "", True
+    elif not line and (label := _LABEL_ABOVE.search(before)):
+        field = label["label"]
+    elif label := _BARE_LABEL.fullmatch(line):  # «Фамилия Иванова указана неверно» is a sentence
+        if not (after or is_complete):
+            return None
+        field = label["label"] if after[:1] in "\r\n" else ""
     elif label := _ROW_LABEL.match(line) or _IN_A_SENTENCE.search(line[-30:]):
         field = "last4" if label.lastgroup == "ending" else label["label"] or label["bare"]
         if label.lastgroup == "bare" and field.lower().startswith("сери"):  # unless a number follows, it is all of it

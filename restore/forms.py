@@ -30,7 +30,7 @@ _NAMES_OF_PARTS = {
         "country": "страна",
     },
     "DOB": {"iso": "", "year": "birthyear yearofbirth годрождения", "month": "", "day": "", "age": "возраст"},
-    "PHONE": {"e164": "", "last4": ""},
+    "PHONE": {"e164": "international intl", "last4": ""},
     "PASSPORT": {"series": "серия", "number": "serialnumber номер"},
     "CARD": {"last4": "lastfour last4digits lastfourdigits"},
     "ACCOUNT": {"last4": "lastfour last4digits lastfourdigits"},

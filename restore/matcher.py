@@ -236,7 +236,8 @@ class Matcher:
                 return None
             in_string = around.in_json_string or around.in_json_fence_string
             self._place = Place(around.before + lead, "", False, in_string, in_code, around.line + lead, field)
-        for after, is_final in islice(ahead.steps(), self._steps_refused, None):
+        is_a_heading = self._place.is_russian is None and not around.in_code  # only later lines show its language
+        for after, is_final in islice(ahead.steps(is_a_heading), self._steps_refused, None):
             if choice := wording.choose(self._place._replace(after=after, is_final=is_final), token.suffix):
                 self._place, self._steps_refused = None, 0
                 return choice._replace(absorbed=ahead.written_length(after[: choice.absorbed]))

@@ -35,13 +35,14 @@ _ADDRESSED = re.compile(
 )
 _GREETING_AFTER = re.compile(r", привет\b")
 _INFORMAL_GREETING = re.compile(
-    rf"""(?ix)(?:[{EDGE}\n"“«*>]|[.!?:]\ )
+    rf"""(?ix)(?:[{EDGE}\n"“«*>]\ ?|[.!?:]\ )
     (?:hi|hi\ there|hiya|hey|hello(?:\ again)?|(?:good\ )?morning|(?:many\ )?thanks(?:\ again|\ so\ much)?|cheers
     |happy\ (?:birthday|new\ year|anniversary)|merry\ christmas|congrats|congratulations|well\ done|good\ luck
     |привет|приветик|здравствуй|с\ дн[её]м\ рождения|с\ новым\ годом
-    |(?P<polite>спасибо(?=,)|дорог(?:ой|ая)|мил(?:ый|ая))),?[\ *]+\Z"""
+    |(?P<polite>спасибо(?=,)|дорог(?:ой|ая)|мил(?:ый|ая))),?[\ *]+
+    (?:\[PERSON_\d+\](?:,|\ and|\ и|\ &)\ ){{0,3}}\Z"""
 )
-_NEAR = 40  # characters
+_NEAR = 80  # characters
 _BEFORE_A_SURNAME = frozenset("mr mrs ms miss mx dr prof professor doctor cllr lord".split())
 _POSSESSIVE = re.compile(r"['’]s\Z")
 _JOINED_BY_SIGNS = re.compile(r"(?<=[^\W\d_]{2})[_.](?=[^\W\d_]{2})")

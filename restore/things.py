@@ -8,6 +8,7 @@ from nymgate.language.government import choose_case
 from nymgate.language.lexicon import CASE_GRAMMEMES, CASES, Case, entries
 from nymgate.language.mentions import word_before
 from nymgate.language.nouns import declined as town_cases
+from nymgate.language.organisation_cases import as_a_place
 from nymgate.language.organisations import LEGAL_FORM, QUOTES, legal_form
 from nymgate.language.spelling import is_cyrillic, words_of
 from nymgate.language.word_forms import likeliest_nominative
@@ -30,6 +31,7 @@ _TOWARDS = re.compile(
     r"|прин[яи]|запи[сш]|отн[ео]с|приглаш|приглас|жалоб|пожалов|письм|запрос|заявлени|претензи|билет|поездк|визит|добро"
 )
 """How words begin that send or move something to a place, and so take «в» with the accusative."""
+_IN_OR_ON = ("в", "во", "на")
 _MOST_WORDS_TO_A_VERB = 6
 _HOUSE_AFTER = re.compile(r",? (?:д\.|дом\b)")
 _HALF_A_HOUSE = re.compile(r",? ?(?:д|до|дом)?")
@@ -98,12 +100,14 @@ def _declined(name: str, place: Place, asked: Form) -> str | None:
     case = _case_of_thing(place)
     if is_after_a_noun and case and any(CASE_GRAMMEMES[CASES.index(case)] in it.grammemes for it in entries(previous)):
         case = "gen"  # «врачу больницы»: unlike a person's name, it is not the same one as the noun
+    if case == "loc" and previous in _IN_OR_ON and forms[case] != forms["nom"]:
+        return as_a_place(forms[case])
     return forms[case] if case else None
 
 
 def _case_of_thing(place: Place) -> Case | None:
     """The model of cases has learnt from people's names, which seldom follow «в» or «на», so a verb decides there."""
-    if word_before(place.before) in ("в", "во", "на"):
+    if word_before(place.before) in _IN_OR_ON:
         clause = re.split(r"[,.;:!?\n]", place.before)[-1]
         for word in reversed(words_of(clause)[-_MOST_WORDS_TO_A_VERB:]):
             if _TOWARDS.match(word):

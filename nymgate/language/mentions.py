@@ -33,7 +33,7 @@ _RELATIONS: dict[Gender, re.Pattern[str]] = {
 _NAME_FIELD = re.compile(r"(?:\b(?:фио|ф\. ?и\. ?о\.?|имя|фамилия|name)[\s\"*]*[:=—–-]|\bзовут)[\s\"*]*\Z")
 _GENITIVE = 1 << CASES.index("gen")
 _OBLIQUE = 1.0
-_NOT_THE_LIKELY_CASE = 2.5
+_NOT_THE_LIKELY_CASE = 3.0
 _CONTRADICTS_GRAMMAR = 4.0
 _CONTRADICTS_A_WORD = 8.0
 _CLOSE = 3.0

@@ -23,6 +23,8 @@ _ORDINAL = re.compile(r"([«\"“„]?\d+-)[а-я]{1,3} ")
 _ORDINAL_ENDINGS = {"masc": "й го му й м м", "femn": "я й й ю й й", "neut": "е го му е м м", "plur": "е х м е ми х"}
 _PERSONAL = frozenset({"Surn", "Patr"})
 _GENDERS = ("masc", "femn", "neut")
+_READ_CASES = (*CASE_GRAMMEMES, "loc2")  # «в саду» is a second prepositional
+_HAS_A_LOCATIVE = re.compile(r"(?i)\b((?:дет)?сад|(?:аэро)?порт|полк)е\b")
 _MOST_WORDS = 8
 
 
@@ -59,6 +61,11 @@ def organisation_cases(name: str) -> Forms | None:
     return None
 
 
+def as_a_place(prepositional: str) -> str:
+    """The form after «в» or «на», which a few nouns have: «о Детском саде», but «в Детском саду»."""
+    return _HAS_A_LOCATIVE.sub(r"\1у", prepositional, count=1)
+
+
 def _leading_words(name: str, position: int) -> Iterator[re.Match[str]]:
     """The words from a position up to the first sign or number."""
     for _ in range(_MOST_WORDS):
@@ -91,7 +98,7 @@ def _readings(written: str) -> list[_Reading]:
     parses = _parses(written)
     if not parses and _NOMINATIVE_ENDING.search(fold(written)):
         return [_Reading(True, "nomn", "masc", by_ending(fold(written)))]
-    usable = (it for it in parses if it.tag.POS in ("NOUN", "ADJF", "PRTF") and it.tag.case in CASE_GRAMMEMES)
+    usable = (it for it in parses if it.tag.POS in ("NOUN", "ADJF", "PRTF") and it.tag.case in _READ_CASES)
     return [_reading(parse) for parse in usable if _PERSONAL.isdisjoint(parse.tag.grammemes)]
 
 
@@ -101,7 +108,7 @@ def _reading(parse: Any) -> _Reading:
     ranked = sorted(parse.lexeme, key=lambda form: len(own ^ (form.tag.grammemes - {form.tag.case})))
     forms = [fold(next((form for form in ranked if form.tag.case == case), parse).word) for case in CASE_GRAMMEMES]
     gender = "plur" if tag.number == "plur" else next((it for it in _GENDERS if it in tag.grammemes), "")
-    return _Reading(tag.POS == "NOUN", str(tag.case), gender, tuple(forms))
+    return _Reading(tag.POS == "NOUN", "loct" if tag.case == "loc2" else str(tag.case), gender, tuple(forms))
 
 
 def _agreeing(options: Sequence[Sequence[_Reading]], needs_noun: bool) -> list[list[_Reading]]:

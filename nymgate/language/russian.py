@@ -72,12 +72,14 @@ _COMPILED = {
     key: [(re.compile(rf"(?:{ending})\Z"), cost) for ending, cost in shapes] for key, shapes in _SHAPES.items()
 }
 _COMMON_NOUN = 2.4  # as a surname: Дрозд, Певчий
+_LIKE_A_WOMANS = 4.5  # a common noun as a man's surname: Калина
 _ADJECTIVE = 1.6  # which tells Лесной from Лесный
 _FAMILIAR_RIVAL = 1.2  # the dictionary has Кристине, Коста and Ален too, but they are rare
 _YO_WRITTEN_AS_YE = 0.3  # Лене is a form of Лена sooner than of Лёня
 _RIVAL_IN_DICTIONARY = 1.5  # as a first name: Дмитрия is hardly a woman
 _UNUSUAL_PARADIGM = 0.8
 _LEFT_UNDECLINED = 6.0
+_WOMANS_LEFT_UNDECLINED = 4.5  # people often write «Ольге Сорока»
 _WORTH_KEEPING = 10.0
 _BEAM = 4
 
@@ -150,6 +152,8 @@ def _word_readings(written: str) -> dict[tuple[Role, Gender], list[WordReading]]
         found.append(WordReading(cost, cases, lemma.forms))
         if lemma.is_usual and cases & 1 and cases != ANY_CASE:
             penalty = -0.1 if _never_declines(word, listed) else _LEFT_UNDECLINED
+            if (lemma.role, lemma.gender) == ("surname", "f") and lemma.forms[1][-1] != "й":
+                penalty = min(penalty, _WOMANS_LEFT_UNDECLINED)
             found.append(WordReading(cost + penalty, ANY_CASE, (word,) * 6))
     limit = min(part.cost for found in parts.values() for part in found) + _WORTH_KEEPING
     return {key: sorted(part for part in found if part.cost <= limit)[:_BEAM] for key, found in parts.items()}
@@ -200,6 +204,8 @@ def _cost(word: str, lemma: Lemma, listed: Sequence[Entry]) -> float:
             cost = 0.6 if lemma.role == "surname" and cost < 5 else cost
         elif lemma.role == "surname" and cost < 6 and not entry.grammemes & {"Name", "Patr", "VERB", "INFN"}:
             cost = min(cost, (_ADJECTIVE if "ADJF" in entry.grammemes else _COMMON_NOUN) + 0.3 * (lemma.gender == "f"))
+        elif lemma.role == "surname" and {"NOUN", "inan"} <= entry.grammemes and nominative.endswith("ина"):
+            cost = min(cost, _LIKE_A_WOMANS)
     return cost
 
 

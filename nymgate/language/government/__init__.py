@@ -1,5 +1,6 @@
 """Chooses the grammatical case of a Russian name from the words around it."""
 
+from nymgate.caches import remembered
 from nymgate.language.government.context import tokens_after, tokens_before
 from nymgate.language.government.network import ORGANISATION, network
 from nymgate.language.government.rules import allowed_cases, follows_a_legal_form
@@ -22,10 +23,10 @@ def choose_case(
     before: str, after: str, is_final: bool, gender: Gender | None, is_organisation: bool = False
 ) -> Case | None:
     """The case of the name between `before` and `after`, or None to see more (never when `is_final`)."""
-    left, right = tokens_before(before), tokens_after(after)
+    left, allowed = _read_left(before)
+    right = tokens_after(after)
     if is_organisation and follows_a_legal_form(left):
         return "nom"
-    allowed = allowed_cases(left)
     is_allowed = [case in allowed for case in CASES]
     if len(allowed) == 1:
         return CASES[is_allowed.index(True)]
@@ -36,3 +37,10 @@ def choose_case(
     if is_final or right[0] == EDGE or chances.max() >= _SURE:
         return CASES[chances.argmax()]
     return None
+
+
+@remembered(64)
+def _read_left(before: str) -> tuple[list[str], frozenset[str]]:
+    """The tokens before a name and the cases that they allow. A stream asks again for each word after the name."""
+    left = tokens_before(before)
+    return left, allowed_cases(left)

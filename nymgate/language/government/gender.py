@@ -17,7 +17,7 @@ def shown_gender(before: str, after: str, case: Case) -> Gender | None:
     """The gender that the context gives to a name in this case, or None if it gives none."""
     left = [fold(token) for token in tokens_before(before)[:-1]]
     right = [fold(token) for token in split_tokens(after)[:_MOST_TOKENS]]
-    gender = _of_apposition(left, case)
+    gender = _of_apposition(left, case) or _of_attribute(left[-1], case)
     if not gender and case == "nom":
         gender = _of_predicate(right) or _of_predicate(left[::-1])
     return gender or _of_pronoun(left, right)
@@ -50,6 +50,15 @@ def _of_apposition(left: list[str], case: Case) -> Gender | None:
     if "femn" in grammemes:
         return "f"
     return "m" if is_relative and lemma in map(fold, lexicon()["man"]) else None
+
+
+def _of_attribute(word: str, case: Case) -> Gender | None:
+    """Reads «юную» and «нашему». Pronouns such as «которой» belong to another noun."""
+    found = [it for it in entries(word) if it.share > _LIKELY / 2]
+    if not all("ADJF" in it.grammemes and ("Apro" not in it.grammemes or it.lemma in _POSSESSIVES) for it in found):
+        return None
+    wanted = {"sing", CASE_GRAMMEMES[CASES.index(case)]}
+    return _only_gender([it.grammemes for it in found if wanted <= it.grammemes and "neut" not in it.grammemes])
 
 
 def _of_predicate(words: list[str]) -> Gender | None:
