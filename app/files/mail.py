@@ -28,6 +28,7 @@ _MULTIPART = frozenset({"alternative", "related"})
 _BODIES = frozenset({"plain", "html", "enriched", "richtext"})
 _TRANSFER_ENCODED = re.compile(rb"(?i)content-transfer-encoding:\s*(?:base64|quoted)|[A-Za-z0-9+/]{60}")
 _HEADER_NAME = re.compile(rb"(?im)^(?:from|to|cc|subject|date|mime-version|content-[\w-]+):")
+_BARE_BOUNDARY = re.compile(rb'(?i)(multipart/\w+;\s*boundary=)([^\s";]+)')  # with a = in it, it needs quotes
 _REPORTS = frozenset({"message/delivery-status", "message/disposition-notification", "text/rfc822-headers"})
 _LEFT_OUT = "(An attachment was left out here.)"
 _PICTURES = frozenset("png jpeg jpg gif bmp tiff webp heic".split())
@@ -72,6 +73,7 @@ def read(data: bytes, texts: Texts, attachment: Attachment) -> Writer:
 
 def _with_sound_headers(data: bytes) -> bytes:
     """The parser takes all that follows a faulty header for the body, where attachments would stay encoded."""
+    data = _BARE_BOUNDARY.sub(rb'\1"\2"', data)
     head, *rest = re.split(rb"(\r?\n\r?\n)", data, maxsplit=1)
     head = re.sub(rb"(?m)^([\w-]+)[ \t]+:", rb"\1:", head)
     end = max((name.start() for name in _HEADER_NAME.finditer(head)), default=0)
@@ -93,7 +95,9 @@ class _Reader:
         except TooLarge:
             raise
         except FileError as error:
-            self._texts.warn(f"An attachment is left out. {error}")
+            extension = re.search(r"\.\w{1,4}\Z", part.get_filename() or "")  # the name itself may be personal
+            said = f"An attachment ({extension[0]}) is left out." if extension else "An attachment is left out."
+            self._texts.warn(f"{said} {error}")
             content = None
 
         def build(output: MIMEPart) -> None:

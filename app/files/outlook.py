@@ -36,6 +36,8 @@ def to_eml(data: bytes, texts: Texts) -> bytes:
             texts.warn("An attached Outlook item or linked file is left out. Save it as a file of its own.")
             continue
         name = " ".join((attachment.file_name or "").rstrip("\0").split())
+        if not name and attachment.file_bytes.lower().startswith(b"mime-version:"):  # all of a signed message
+            name = "signed.eml"
         kind, _, subtype = (mimetypes.guess_type(name)[0] or "").partition("/")
         kind, subtype = (kind, subtype) if kind and kind != "message" else ("application", "octet-stream")
         content_id = (attachment.properties.str_prop_value(_CONTENT_ID) or "").strip("\0 \r\n")

@@ -1,6 +1,5 @@
 """The table of file formats, and the functions that pick a format's reader."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -27,7 +26,6 @@ from nymgate.types import NymgateError
 
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 _OPEN_DOCUMENT = "application/vnd.oasis.opendocument"
-_BREAK_IN_A_CELL = re.compile(r"([,.:;]?) ?\r++(?!\n)")
 
 
 class Format(NamedTuple):
@@ -45,7 +43,10 @@ class Format(NamedTuple):
 
 
 class Extract(NamedTuple):
-    """The plain text of a document, unmasked. A table is a line a row, with tabs between its cells."""
+    """The plain text of a document, unmasked.
+
+    A table is a line a row, with tabs between its cells. A lone carriage return parts the lines within a cell.
+    """
 
     text: str
     omissions: list[str]
@@ -126,9 +127,7 @@ def extract(data: bytes, filename: str, media_type: str, pictures: Pictures = "t
 
 
 def _readable(block: Block) -> str:
-    """A row of a table stays on one line, so semicolons part the lines of a cell."""
-    text = "".join(item.text if item.is_context else item.shown for item in block.pieces)
-    return text if block.is_plain else _BREAK_IN_A_CELL.sub(lambda found: f"{found[1] or ';'} ", text)
+    return "".join(item.text if item.is_context else item.shown for item in block.pieces)
 
 
 @contextmanager

@@ -98,4 +98,9 @@ def test_the_text_names_each_attachment_and_includes_a_delivery_report():
     text, [omission] = extract(message.as_bytes(), "a.eml", "")
     assert "Final-Recipient: rfc822; a@fdrax.net" in text
     assert "Attached file: old bills zip" in text
-    assert omission.startswith("An attachment is left out.")
+    assert omission.startswith("An attachment (.zip) is left out.")
+
+
+def test_a_boundary_that_lacks_its_quotes(convert):
+    text = b"Content-Type: multipart/mixed;\n boundary=--=_1\n\n----=_1\n\nFor Barnaby Quill\n----=_1--\n"
+    assert parsed(convert("mask", text, "eml")).get_body().get_content() == "For [PERSON_1]\n"

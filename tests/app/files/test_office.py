@@ -155,7 +155,7 @@ def test_a_link_to_another_workbook_is_masked_and_comes_back(convert):
 
 def test_the_lines_of_a_cell_stay_apart_in_the_text():
     rows = [["Buyer", "Seller"], ["Tamsin Okoro\nPhone: none", "Fenella Drax,\nLeeds"]]
-    assert "Tamsin Okoro; Phone: none\tFenella Drax, Leeds" in text_of(saved(sheet_of(*rows)), "a.xlsx")
+    assert "Tamsin Okoro\rPhone: none\tFenella Drax,\rLeeds" in text_of(saved(sheet_of(*rows)), "a.xlsx")
 
 
 def test_deleted_text_is_named_to_the_model():

@@ -118,6 +118,11 @@ export default {
   "Left out, as they can't be masked:": "Пропущено, так как это нельзя замаскировать:",
   "Left out, as it can't be masked:": "Пропущено, так как это нельзя замаскировать:",
   "An attachment is left out.": "Вложение пропущено.",
+  "An attachment ({}) is left out.": "Вложение ({0}) пропущено.",
+  "Text that a tracked change deletes is left out.": "Текст, удалённый в режиме исправлений, пропущен.",
+  "The data of charts is left out.": "Данные диаграмм пропущены.",
+  "Pictures, frames and media that the page only links to are not read.":
+    "Картинки, фреймы и медиа, на которые страница только ссылается, не читаются.",
   "An attached Outlook item or linked file is left out. Save it as a file of its own.":
     "Вложенный элемент Outlook или связанный файл пропущен. Сохраните его отдельно.",
   "The message's text is stored only as RTF, and is left out. Save the message as eml.":
@@ -174,7 +179,7 @@ export default {
   "embedded files": "встроенные файлы",
   "embedded fonts": "встроенные шрифты",
   "pivot table data": "данные сводных таблиц",
-  "links to other workbooks": "ссылки на другие книги",
+  "the stored copy of a linked workbook's cells": "сохранённая копия ячеек связанной книги",
   "printer settings": "настройки принтера",
   "sound and video": "звук и видео",
   "unknown parts": "неизвестные части",
