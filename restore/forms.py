@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from datetime import date
-from itertools import pairwise
 from typing import NamedTuple
 
 from nymgate.caches import remembered
@@ -16,7 +15,6 @@ _NAMES_OF_PARTS = {
         "middle": "middlename middlenames patronymic отчество",
         "last": "lastname lname surname family familyname фамилия",
         "initials": "initial инициалы",
-        "first_and_middle": "имяотчество",
         **dict.fromkeys(["first_initial", "middle_initial", "last_initial"], ""),
     },
     "ADDRESS": {
@@ -82,10 +80,20 @@ class Form(NamedTuple):
 def read_form(kind: str, suffix: tuple[str, ...]) -> Form:
     """The form that a placeholder's suffix asks for. Unknown words are ignored, which gives the whole value."""
     names = [name.replace("_", "").lower() for name in suffix]
-    joined = map("".join, pairwise(names))  # as in `.first.initial`
-    part = next(filter(None, map(_PARTS.get(kind, {}).get, [*joined, *names])), "")
+    parts = _parts_named(kind, names)
+    if "first" in parts and "initials" in parts:
+        parts.remove("initials")
     case = next(filter(None, map(_CASES.get, names)), None)
-    return Form(part, case, tuple(filter(None, map(_STYLES.get, names))))
+    return Form(" ".join(parts if kind == "PERSON" else parts[-1:]), case, tuple(filter(None, map(_STYLES.get, names))))
+
+
+def _parts_named(kind: str, names: list[str]) -> list[str]:
+    """Two names together may be one part's, as in `.first.initial`."""
+    known = _PARTS.get(kind, {})
+    for size in (2, 1):
+        if part := len(names) >= size and known.get("".join(names[:size])):
+            return list(dict.fromkeys([part, *_parts_named(kind, names[size:])]))
+    return _parts_named(kind, names[1:]) if names else []
 
 
 def has_parts(kind: str) -> bool:
@@ -104,8 +112,8 @@ def part_for_field(kind: str, field: str) -> str:
     ]
     if "initials" in asked and set(asked) <= {"initials", "last"}:  # the initials come with the surname
         return "initials"
-    if set(asked) - {"first_and_middle"} == {"first", "middle"}:
-        return "first_and_middle"
+    if set(asked) == {"first", "middle"}:
+        return "first middle"
     if "series" in asked and not {"number", "номер"}.isdisjoint(words):
         return ""
     endings = {"".join(words[-size:]) for size in range(1, _MOST_WORDS_IN_A_NAME + 1)}

@@ -1,6 +1,5 @@
 """The buffered matcher: chunks of a reply in, text with the values back out."""
 
-import re
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -13,6 +12,7 @@ from nymgate.restore.hyperlinks import goes_to_a_named_host, is_host_name, is_th
 from nymgate.restore.place import Choice, Place
 from nymgate.restore.spelling import PlaceholderMatch, spellings
 from nymgate.restore.standins import Hit, Originals, StandIns
+from nymgate.restore.suffixes import with_whole_suffix
 from nymgate.restore.surroundings import Surroundings
 from nymgate.restore.tokens import LOOKBEHIND
 from nymgate.restore.wording import Wording
@@ -20,9 +20,6 @@ from nymgate.restore.writing import write
 from nymgate.types import EDGE, Entity, Mention, Placeholder
 
 _LONGEST_ESCAPE = len(r"\u0041")
-_MOST_FORMS = 4
-_OUTER_WORD = re.compile(r"\.([0-9]{1,7}+|[a-z][a-zA-Z0-9_]{1,23}+(?![\w(]))")
-_HALF_AN_OUTER_SUFFIX = re.compile(r"(?:\.[a-z0-9][a-zA-Z0-9_]{0,23}+){0,4}+\.?\Z")
 _NO_STAND_INS = StandIns()
 
 
@@ -153,7 +150,8 @@ class Matcher:
         if token.like_a_variable and around.in_code:
             output.append(self._pass(lead + text[token.start : token.end]))
             return token.end
-        if (whole := self._with_outer_suffix(token, text, ended)) is None:
+        whole = with_whole_suffix(token, self._wording(token.placeholder), text, ended, around.in_brackets)
+        if whole is None:
             return None
         token, ahead = whole, Ahead.at(text, whole.end, ended)
         following = self._following(ahead)
@@ -185,22 +183,6 @@ class Matcher:
         output += self._put(lead, choice, value, hit.placeholder, written, is_stand_in=True)
         around.add(written)
         return True
-
-    def _with_outer_suffix(self, token: PlaceholderMatch, text: str, ended: bool) -> PlaceholderMatch | None:
-        """The token with a suffix after it, as in `[PERSON_1].first` or `PHONE_1.2`. None until that is known."""
-        if token.suffix:
-            return token
-        if not ended and _HALF_AN_OUTER_SUFFIX.match(text, token.end):
-            return None
-        wording, end = self._wording(token.placeholder), token.end
-        suffix: tuple[str, ...] = ()
-        while len(suffix) < _MOST_FORMS and (word := _OUTER_WORD.match(text, end)):
-            is_spelling = not (token.bracketed or suffix) and wording.has_spelling(word[1])
-            if not (is_spelling or wording.is_asked_for(word[1], text[token.end : word.end()])):
-                break
-            suffix, end = (*suffix, word[1]), word.end()
-        is_closed = bool(suffix) and text.startswith("]", end) and not self._surroundings.in_brackets
-        return replace(token, end=end + is_closed, suffix=suffix)
 
     def _following(self, ahead: Ahead) -> str | None:
         """In code, the character after a value, which is empty at the end of the code. None until it has come."""

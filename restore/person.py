@@ -12,8 +12,9 @@ from nymgate.language.mentions import NAME_ROLES, gender_before, read_person, wo
 from nymgate.language.names import TITLES, Name
 from nymgate.language.spelling import fold, is_cyrillic
 from nymgate.restore.forms import Form, part_for_field
+from nymgate.restore.greetings import is_addressed_formally, part_in_a_greeting
 from nymgate.restore.place import Choice, Place
-from nymgate.types import EDGE, Entity
+from nymgate.types import Entity
 
 # The cases that an ending glued to a placeholder may mean, the likeliest first.
 _ENDINGS: dict[str, tuple[Case, ...]] = {
@@ -30,19 +31,6 @@ _ENDINGS: dict[str, tuple[Case, ...]] = {
     "и": ("gen", "dat", "loc"),
 }
 _GLUED = re.compile(rf"(?i)[-'’]?({'|'.join(_ENDINGS)})(?![\w-])")
-_ADDRESSED = re.compile(
-    r"(?i)(?:уважаем(?:ый|ая|ый ?[(/]-?ая\)?)|здравствуйте,|добрый (?:день|вечер),|доброе утро,)[ \xa0*]+\Z"
-)
-_GREETING_AFTER = re.compile(r", привет\b")
-_INFORMAL_GREETING = re.compile(
-    rf"""(?ix)(?:[{EDGE}\n"“«*>]\ ?|[.!?:]\ )
-    (?:hi|hi\ there|hiya|hey|hello(?:\ again)?|(?:good\ )?morning|(?:many\ )?thanks(?:\ again|\ so\ much)?|cheers
-    |happy\ (?:birthday|new\ year|anniversary)|merry\ christmas|congrats|congratulations|well\ done|good\ luck
-    |привет|приветик|здравствуй|с\ дн[её]м\ рождения|с\ новым\ годом
-    |(?P<polite>спасибо(?=,)|дорог(?:ой|ая)|мил(?:ый|ая))),?[\ *]+
-    (?:\[PERSON_\d+\](?:,|\ and|\ и|\ &)\ ){{0,3}}\Z"""
-)
-_NEAR = 80  # characters
 _BEFORE_A_SURNAME = frozenset("mr mrs ms miss mx dr prof professor doctor cllr lord".split())
 _POSSESSIVE = re.compile(r"['’]s\Z")
 _JOINED_BY_SIGNS = re.compile(r"(?<=[^\W\d_]{2})[_.](?=[^\W\d_]{2})")
@@ -64,7 +52,8 @@ class PersonWording:
         glued = glued_ending(place)
         absorbed = glued.end() if glued else 0
         name = _in_the_right_alphabet(person.names, place)
-        part = form.part or _part_in_a_greeting(name, place)
+        if (part := form.part or part_in_a_greeting(name, place)) is None:
+            return None
         if part and not name_part(name, part):
             name = next((other for other in person.names if name_part(other, part)), name)
         case: Case | None = form.case or "nom"
@@ -87,7 +76,7 @@ class PersonWording:
 
     def _write(self, name: Name, case: Case, place: Place) -> str:
         title = word_before(place.before)
-        if _ADDRESSED.search(place.before[-_NEAR:]) and name.lemmas("given") and name.lemmas("patronymic"):
+        if is_addressed_formally(place) and name.lemmas("given") and name.lemmas("patronymic"):
             text = name.inflect(case, ("given", "patronymic"))
         elif title in _BEFORE_A_SURNAME and name.lemmas("surname") and not self._has_namesake(name, TITLES[title]):
             text = name.inflect(case, ("particle", "surname"))
@@ -96,15 +85,6 @@ class PersonWording:
         else:
             text = _POSSESSIVE.sub("", name.inflect(case))
         return text
-
-
-def _part_in_a_greeting(name: Name, place: Place) -> str:
-    """The first name. The patronymic stays if the user calls the person so, or if the words suit it too."""
-    greeting = _INFORMAL_GREETING.search(place.before[-_NEAR:])
-    if not (greeting or _GREETING_AFTER.match(place.after)):
-        return ""
-    is_polite = not name.lemmas("surname") or (greeting and greeting["polite"])
-    return "first_and_middle" if is_polite and name.lemmas("patronymic") else "first"
 
 
 def _is_declined(name: Name, place: Place, form: Form) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 
+from nymgate.language.forms import address_part
 from nymgate.language.spelling import is_cyrillic
 from nymgate.language.word_forms import is_russian_phrase
 from nymgate.restore.echo import Echo, Lead
@@ -17,6 +18,7 @@ from nymgate.types import KINDS, OWN_TEXT, Entity, Mention
 _WORDED = frozenset({"PERSON", "ORG", "ADDRESS"})
 """The types whose words in prose depend on the sentence."""
 _WORDS_TO_TELL_DATA = 2
+_OPTIONAL_IN_AN_ADDRESS = ("postcode", "region", "country")
 
 Worder = Callable[[Sequence[str], Place, Form], Choice | None]
 """Words a value for a place, from the user's wordings of it, the best first. None asks for more of what follows."""
@@ -46,6 +48,17 @@ class Wording:
         """Whether a word after the closing bracket names a form. It doesn't if the user's text had `written` there."""
         is_form = read_form(self._kind, (word,)) != Form()
         return is_form and not any(mention.after.startswith(written) for mention in self._echo.mentions)
+
+    def joined(self, suffix: tuple[str, ...], gap: str, following: tuple[str, ...]) -> tuple[str, ...]:
+        """One suffix for two parts that stand side by side with `gap` between them. Empty if they stay apart."""
+        one, other = read_form(self._kind, suffix), read_form(self._kind, following)
+        if not (one.part and other.part):
+            return ()
+        if self._person:
+            are_words = gap == " " or (not gap and "initials" in (one.part, other.part))
+            return suffix + following if are_words and one[1:] == other[1:] else ()
+        is_optional = self._kind == "ADDRESS" and other.part in _OPTIONAL_IN_AN_ADDRESS
+        return suffix if is_optional and not any(address_part(text, other.part) for text in self._wordings) else ()
 
     def reads_field(self, suffix: Sequence[str], in_code: bool) -> bool:
         """Whether the key or label above the placeholder could change the wording."""
@@ -79,7 +92,7 @@ class Wording:
         choice = self._worder([value, *self._wordings], place, form)
         if choice is None or (text := translated(self._kind, choice.text, place, self._written_in)) is None:
             return None
-        if form.part == "initials" and text.endswith(".") and not place.in_code:
+        if form.part.endswith("initials") and text.endswith(".") and not place.in_code:
             if place.can_wait:
                 return None
             text = text[:-1] if place.after.startswith(".") else text  # the sentence's full stop serves for both

@@ -52,7 +52,17 @@ def language_of(text: str) -> str | None:
 
 
 def name_part(name: Name, part: str, case: Case = "nom") -> str | None:
-    """A name's `first`, `middle` or `last` part, one's `_initial`, `first_and_middle`, or surname with `initials`."""
+    """A name's `first`, `middle` or `last` part, such as `first_initial` too, or its surname with `initials`.
+
+    Several parts may be asked for, with spaces between them. Then a middle name that it lacks is left out.
+    """
+    asked = part.split()
+    found = [_name_part(name, "only_initials" if it == "initials" and "last" in asked else it, case) for it in asked]
+    is_whole = all(text or it == "middle" for it, text in zip(asked, found, strict=True))
+    return " ".join(filter(None, found)) or None if is_whole else None
+
+
+def _name_part(name: Name, part: str, case: Case) -> str | None:
     name = _with_lone_word_settled(name)
     given = [word for word in name.words if word.role in ("given", "initial")]
     first, surname = next(iter(given), None), _surname(name)
@@ -62,10 +72,10 @@ def name_part(name: Name, part: str, case: Case = "nom") -> str | None:
             return _written(name, [first], case)
         case "middle" if others and all(word.role != "initial" for word in others):
             return _written(name, [*others, *_particles_after(name, others[-1])], case)
-        case "first_and_middle" if all(parts := [name_part(name, it, case) for it in ("first", "middle")]):
-            return " ".join(filter(None, parts))
+        case "only_initials" if first:
+            return " ".join(_initial(name, word) for word in (first, *others))
         case "first_initial" | "middle_initial" | "last_initial":
-            return (name_part(name, part.removesuffix("_initial")) or "")[:1] or None
+            return (_name_part(name, part.removesuffix("_initial"), case) or "")[:1] or None
         case "last" if surname:
             return _written(name, surname, case)
         case "initials" if surname and first and (code := language_of(name.text)):

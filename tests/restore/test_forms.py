@@ -49,6 +49,16 @@ def check(source, reply, restored):
         (ENGLISH, "PERSON_1.first, [PERSON_1].first], [PERSON_1.first", "Imogen, Imogen, Imogen"),
         (ENGLISH, "[PERSON_1.first_initial.lower][PERSON_1.last.lowercase] [PERSON_1.first.initial]", "icalloway I"),
         (RUSSIAN, "[PERSON_1.first.translit], [PERSON_1.first.dative]", "Inna, Инне"),
+        (ENGLISH, "[ADDRESS_1.street].city, [DOB_1.year].iso", "Ludlow, 1991-06-06"),
+        (ENGLISH, "[PERSON_1.first name], [PERSON_1.first middle last initials]", "Imogen, Imogen Rose Calloway"),
+        # parts side by side
+        ("Это ‹PERSON:Егор Савин›.", "К [PERSON_1.first] [PERSON_1.middle] [PERSON_1.last]", "К Егору Савину"),
+        ("Это ‹PERSON:Егор Савин›.", "Ждём вас, [PERSON_1.first] [PERSON_1.middle]!", "Ждём вас, Егор!"),
+        ("Это ‹PERSON:Савин›.", "От [PERSON_1.first] [PERSON_1.last]", "От Савина"),
+        (RUSSIAN, "От [PERSON_1.last][PERSON_1.initials].", "От Лаптевой И. Б."),
+        (RUSSIAN, "Подпись: [PERSON_1.initials] [PERSON_1.last]", "Подпись: И. Б. Лаптева"),
+        (RUSSIAN, "[PERSON_1.last.upper] [PERSON_1.first]", "ЛАПТЕВА Инна"),
+        (RUSSIAN, "г. [ADDRESS_1.city], [ADDRESS_1.postcode].", "г. Псков."),
         # what can't be worked out gives the whole value, and other words stay
         (ENGLISH, "So [PERSON_1.nickname], [PHONE_1.city].", "So Imogen Rose Calloway, 07700 900451."),
         ("Ask ‹PERSON:Imogen› now.", "So [PERSON_1.last] it is.", "So Imogen it is."),
@@ -113,6 +123,16 @@ def test_a_form_that_the_model_asks_for(source, reply, restored):
         ),
         (RUSSIAN, "Фамилия §\nОтчество §", "Фамилия Лаптева\nОтчество Борисовна"),
         (ENGLISH, "> Hi **§**,\n\nHi § and §!", "> Hi **Imogen**,\n\nHi Imogen and Imogen!"),
+        (
+            ENGLISH,
+            "§, a quick thank-you.\n§, a nurse, left.",
+            "Imogen, a quick thank-you.\nImogen Rose Calloway, a nurse, left.",
+        ),
+        (
+            RUSSIAN,
+            "§, пожалуйста отправь отчёт.\n§, врач",
+            "Инна, пожалуйста отправь отчёт.\nЛаптева Инна Борисовна, врач",
+        ),
         (RUSSIAN, "Дорогая §!", "Дорогая Инна Борисовна!"),
         (RUSSIAN, "Привет, §! Здравствуйте, §!", "Привет, Инна! Здравствуйте, Инна Борисовна!"),
     ],
