@@ -11,16 +11,17 @@ _TOKEN = re.compile(
     --"(?P<masked_number>\[[\w.]++\])"
     | "(?P<string>(?:[^"]|"")*+)"
     | \#[A-Z/0]++[!?]?
-    | (?:'(?P<book>\[\d++\])?(?P<quoted>(?:[^']|'')++)'|(?P<bare>[\w.]++(?::[\w.]++)?))!
+    | (?:'(?:\[\d++\])?(?P<quoted>(?:[^']|'')++)'|(?:\[\d++\])?(?P<bare>[\w.]++(?::[\w.]++)?))!
     | [\w.]++\( | (?:TRUE|FALSE)\b
     | (?P<cell>\$?[A-Z]{1,3}\$?\d{1,7}\b(?![_.]) | \$?[A-Z]{1,3}:\$?[A-Z]{1,3}\b | \$?\d++:\$?\d++)
     | (?P<number>\d{6,}+)(?![.Ee]) | \d[\d.]*+(?:[Ee][+-]?\d++)?
-    | \[\d++\](?=[\w.:]*+!) | \[(?P<column>[^\[\]\#][^\[\]]*+)\] | \[\#[^\]]*+\]
+    | \[(?P<column>[^\[\]\#][^\[\]]*+)\] | \[\#[^\]]*+\]
     | (?P<name>[^\W\d][\w.]*+)
     """,
     re.VERBOSE,
 )
 _VOLATILE = re.compile(r"\b(?:RAND|RANDBETWEEN|NOW|TODAY)\(")
+_OTHER_WORKBOOK = re.compile(r"'?(\[\d+\])")
 _NOT_IN_A_SHEET_NAME = re.compile(r"[\[\]:*?/\\]|^'|'$")
 _BARE_SHEET_NAME = re.compile(r"(?![A-Za-z]{1,3}\d+\Z|(?i:R\d*C\d*)\Z)[^\W\d]\w+")
 _LONGEST_SHEET_NAME = 31
@@ -64,7 +65,8 @@ class Formulas:
         if token.lastgroup in ("quoted", "bare") and not renamed.keys().isdisjoint(names := _sheet_names(token)):
             sheets = ":".join(renamed.get(name, name) for name in names)
             is_bare = token.lastgroup == "bare" and _BARE_SHEET_NAME.fullmatch(sheets)
-            return f"{sheets}!" if is_bare else "'" + (token["book"] or "") + sheets.replace("'", "''") + "'!"
+            book = found[1] if (found := _OTHER_WORKBOOK.match(token[0])) else ""
+            return f"{book}{sheets}!" if is_bare else f"'{book}" + sheets.replace("'", "''") + "'!"
         item = self._pieces.get(token[0])
         if not (item and item.is_edited):
             return token[0]
