@@ -124,8 +124,11 @@ def layers(data: bytes, name: str) -> Iterator[str]:
 
 def found_in(data: bytes, name: str, values: list[str]) -> list[str]:
     """Case, spaces and punctuation are ignored."""
-    everything = "\n".join(map(_bare, layers(data, name)))
-    return [value for value in values if _bare(value) in everything]
+    missing = values
+    for layer in map(_bare, layers(data, name)):
+        if not (missing := [value for value in missing if _bare(value) not in layer]):
+            break
+    return [value for value in values if value not in missing]
 
 
 def second_pass(convert: Convert) -> int:

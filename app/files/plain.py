@@ -11,6 +11,7 @@ from nymgate.escapes import is_json
 
 _ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "koi8_r", "cp866"]
 _VALID_BY_CHANCE = 2
+_HAS_NUL = "The file is not text. It has NUL bytes."
 _BOM = "\ufeff"
 
 
@@ -19,7 +20,7 @@ def decode(data: bytes) -> tuple[str, Callable[[str], bytes]]:
     encoding = _encoding_of(data)
     text = data.decode(encoding)
     if "\0" in text:
-        raise FileError("The file is not text.")
+        raise FileError(_HAS_NUL)
     mark = _BOM if text.startswith(_BOM) else ""
 
     def encode(edited: str) -> bytes:
@@ -45,7 +46,7 @@ def _encoding_of(data: bytes) -> str:
     # One chunk: by default the library takes samples, and would miss the few names in a table of figures.
     readings = from_bytes(data, steps=1, chunk_size=len(data), cp_isolation=_ENCODINGS, preemptive_behaviour=False)
     if not readings:
-        raise FileError("The file is not text in a known encoding. Save it as UTF-8.")
+        raise FileError(_HAS_NUL if b"\0" in data else "The file is not text in a known encoding. Save it as UTF-8.")
     least = min(reading.chaos for reading in readings)
     best = [reading.encoding for reading in readings if reading.chaos == least]
     if len(best) > 1:

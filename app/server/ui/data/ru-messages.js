@@ -84,6 +84,7 @@ export default {
   "The file is not an e-mail message: it has no headers.": "Это не письмо: в файле нет заголовков.",
   "The file is a zip archive, but not an Office document.": "Это zip-архив, а не документ Office.",
   "The file is a zip archive, but not an OpenDocument file.": "Это zip-архив, а не файл OpenDocument.",
+  "It has NUL bytes.": "В нём есть нулевые байты.",
   "The file is not text.": "Это не текстовый файл.",
   "The file is not text in a known encoding.": "Кодировка файла не распознана.",
   "The file's encoding is ambiguous: it could be": "Кодировку нельзя определить однозначно, подходят:",
