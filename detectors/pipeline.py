@@ -27,7 +27,7 @@ _RULES_CONTEXT, _TAGGER_CONTEXT = 400, 100
 """How far these two look beyond a section of a long text. Other detectors get the whole text."""
 _BATCH_CHARACTERS, _BATCH_TEXTS = 8000, 128
 
-_by_section: Cache[bytes, list[Span]] = Cache(16 * MEGABYTE, lambda spans: SPAN_BYTES * len(spans))
+_by_section: Cache[bytes, list[Span]] = Cache(12 * MEGABYTE, lambda spans: SPAN_BYTES * len(spans))
 
 
 class DetectorError(NymgateError):

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, filterfalse
 
 from nymgate import pacing
 from nymgate.app.failure import Failure
@@ -73,6 +73,7 @@ class Conversation:
         self._exact.load(passages)
         self._keep(passages)
         for passage in passages:
+            self._searched.pop(passage.digest, None)  # another process may have masked it under other rules
             for mark in passage.marks:
                 if mark.mention:
                     if not (mark.is_corrected or (passage.by_model and mark.placeholder in self._corrected)):
@@ -97,7 +98,7 @@ class Conversation:
         prepare({digest: view for digest, view in views.items() if not self._is_ours(digest)})
         drafts = {digest: self._draft(digest, texts[digest], view, pipeline, detect) for digest, view in views.items()}
         self._search_known(texts, drafts, pipeline)
-        drafts = {digest: drafts[digest] for digest in texts if digest in drafts}
+        drafts = {digest: drafts[digest] for digest in filter(drafts.__contains__, texts)}
         found = frozenset(span.kind for draft in drafts.values() for span in draft.spans)
         if blocked := sorted(kind for kind in found if pipeline.policy.action(kind) == "block"):
             raise Failure(403, "blocked_by_policy", f"The policy does not let {', '.join(blocked)} through.")
@@ -166,11 +167,11 @@ class Conversation:
     def _unread(self, texts: Mapping[str, Text], pipeline: Pipeline) -> list[str]:
         """The texts that are new, or were masked under other rules."""
         unread = []
-        for digest, text in texts.items():
-            known = self.passages.get(digest)
+        for digest in filterfalse(self._searched.__contains__, texts):
+            known, text = self.passages.get(digest), texts[digest]
             if not (known and (known.by_model or known.fingerprint == pipeline.fingerprint)):
                 unread.append(digest)
-            elif digest not in self._searched:
+            else:
                 for mark in known.marks:
                     if not mark.mention:  # redacted, so the vault could not teach it
                         self._known.learn(mark.placeholder.kind, text.value[mark.start : mark.end])
@@ -180,7 +181,6 @@ class Conversation:
         self, digest: str, text: Text, view: View, pipeline: Pipeline, detect: Callable[[str], Sequence[Span]]
     ) -> Draft:
         """Detect in a text, and learn its values."""
-        self._searched.pop(digest, None)
         draft = Draft(text, () if self._is_ours(digest) else self._to_mask(text, detect(digest), pipeline), view=view)
         for span in draft.spans:
             pacing.checkpoint()

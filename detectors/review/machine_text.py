@@ -27,6 +27,7 @@ _TOKEN = re.compile(
     | (?<![\w@#])(?P<identifier>[A-Za-z][a-z\d]*+(?:[A-Z][A-Za-z\d]*+|(?:_[A-Za-z\d]++)++))(?![\w@])""",
     re.VERBOSE,
 )
+_IN_EVERY_TOKEN = re.compile(r"[\d/_@<:=A-Zw-](?:(?<![A-Zw])|(?<=[A-Za-z][A-Z])|ww\.)")
 _REACH = 2000  # how far a token may start before a guess inside it
 _SECRET_NEAR = re.compile(
     r"(?i)key|token|secret|passw|pwd|auth|bearer|session|cookie|licen[cs]e|ключ|токен|парол|секрет"
@@ -65,7 +66,7 @@ def outside_machine_text(text: str, guesses: list[Span]) -> list[Span]:
             )
             ends = [end for gap in " \n" if (end := text.find(gap, guess.end + 12, guess.end + _REACH)) >= 0]
             scanned = min(ends, default=guess.end + _REACH)
-            tokens += _TOKEN.finditer(text, start, scanned)
+            tokens += _TOKEN.finditer(text, start, scanned) if _IN_EVERY_TOKEN.search(text, start, scanned) else ()
         kept += _outside(text, guess, [it for it in tokens if it.start() < guess.end and it.end() > guess.start])
     return kept
 

@@ -50,7 +50,7 @@ def _parses(word: str) -> list[Any]:
     return list(morphology().parse(word)) if is_cyrillic(word) and morphology().word_is_known(word) else []
 
 
-@remembered(20_000)
+@remembered(12_000)
 def entries(word: str) -> tuple[Entry, ...]:
     return tuple(Entry(fold(parse.normal_form), parse.tag.grammemes, parse.score) for parse in _parses(word))
 

@@ -74,7 +74,7 @@ class Name(NamedTuple):
         return " ".join(pieces) if roles else LINE_WRAP.sub(" ", "".join([*pieces, self.text[position:]]))
 
 
-@remembered(4096)
+@remembered(2048)
 def readings(text: str) -> tuple[Name, ...]:
     """Parses a name without its context. Returns at least one reading, the most likely first."""
     words = list(_words(text))
