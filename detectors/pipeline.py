@@ -124,15 +124,9 @@ class Pipeline:
         return merge(self.select(subject.view, found))
 
     def _run(self, name: str, texts: Sequence[str], beside_russian: bool = False) -> list[list[Span]]:
-        """One detector's spans for each text. A detector that has `find_many` gets the texts together."""
-        detector = self._detectors[name]
+        """One detector's spans for each text."""
         try:
-            if isinstance(detector, Rules):
-                with_dates = self.policy.action("DATE") != "keep"
-                each = [detector.find(it, with_dates=with_dates, beside_russian=beside_russian) for it in texts]
-            else:
-                each = detector.find_many(texts) if hasattr(detector, "find_many") else [*map(detector.find, texts)]
-            found = [list(spans) for spans in each]
+            found = [list(spans) for spans in self._ask(self._detectors[name], texts, beside_russian)]
             sound = all(
                 0 <= span.start < span.end <= len(text) and KIND_NAME.fullmatch(span.kind)
                 for text, spans in zip(texts, found, strict=True)
@@ -145,6 +139,18 @@ class Pipeline:
         if not sound:
             raise DetectorError(f"The detector '{name}' gave a span outside the text, or a malformed type.")
         return [[it if it.source else Span(it.start, it.end, it.kind, name) for it in spans] for spans in found]
+
+    def _ask(self, detector: Detector, texts: Sequence[str], beside_russian: bool) -> Iterator[Iterable[Span]]:
+        if hasattr(detector, "find_many"):
+            yield from detector.find_many(texts)
+            return
+        with_dates = self.policy.action("DATE") != "keep"
+        for text in texts:
+            pacing.checkpoint()
+            if isinstance(detector, Rules):
+                yield detector.find(text, with_dates=with_dates, beside_russian=beside_russian)
+            else:
+                yield detector.find(text)
 
 
 def _batches(subjects: Iterable[Subject]) -> Iterator[list[Subject]]:

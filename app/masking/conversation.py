@@ -90,7 +90,7 @@ class Conversation:
     ) -> list[Passage]:
         """Mask the texts of one request, in order. Returns the passages that are new or changed.
 
-        `prepare` is told beforehand which texts `detect` will be asked for.
+        `prepare` is told beforehand which texts `detect` will be asked for, and gets their views.
         """
         if self._fingerprint != pipeline.fingerprint:  # what was allowed at the last search may no longer be
             self._fingerprint, self._searched = pipeline.fingerprint, {}
