@@ -35,6 +35,10 @@ def is_addressed_formally(place: Place) -> bool:
     return bool(_FORMAL.search(place.before[-_NEAR:]))
 
 
+def is_greeted(place: Place) -> bool:
+    return bool(_INFORMAL.search(place.before[-_NEAR:]))
+
+
 def part_in_a_greeting(name: Name, place: Place) -> str | None:
     """The parts for an informal greeting, or an empty string. None to see more of what follows.
 

@@ -8,6 +8,7 @@ from nymgate.language.spelling import is_cyrillic
 from nymgate.language.word_forms import is_russian_phrase
 from nymgate.restore.echo import Echo, Lead
 from nymgate.restore.forms import Form, has_parts, part_for_field, part_of, read_form
+from nymgate.restore.greetings import is_greeted
 from nymgate.restore.person import PersonWording, glued_ending
 from nymgate.restore.place import Choice, Place
 from nymgate.restore.structure import is_data_line, is_in_identifier
@@ -109,6 +110,8 @@ class Wording:
             return False
         if lead.is_certain:
             return True
+        if self._person and is_greeted(place) and not (lead.is_whole or lead.from_the_start):
+            return False  # the user's "A and B" is not quoted by "Hi A and B"
         if self._declines or (place.in_json_string and self._has_variants):
             return self._echo.goes_on(lead, place.after, place.is_final) if not _is_a_field(lead, place) else False
         return lead.is_likely
