@@ -8,7 +8,7 @@ times.
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
@@ -73,6 +73,13 @@ def find_tables(text: str) -> list[Table]:
             table, after = found
             tables.append(table)
     return tables
+
+
+def is_form_line(cells: Sequence[str]) -> bool:
+    """Whether the cells are labels and their values in turn, and so no header: `Name:`, `Ann Rudd`, `Ward:`, `4`."""
+    labels, values = cells[::2], cells[1::2]
+    is_filled = len(cells) > 2 or any(" " in value for value in values)  # `Name:` and `Age` may be two titles
+    return is_filled and all(it.endswith(":") for it in labels) and not any(it.endswith(":") for it in values)
 
 
 def _lines(text: str) -> list[Cell]:

@@ -11,7 +11,7 @@ from functools import cached_property
 from nymgate import pacing
 from nymgate.detectors.review.titles import Subject, subject_of
 from nymgate.detectors.rules.values import BLANKS, NOBODY, words
-from nymgate.detectors.tables import Cell, Row, Table
+from nymgate.detectors.tables import Cell, Row, Table, is_form_line
 from nymgate.detectors.words import WORD, has_full_name, look_up, split_words
 from nymgate.types import STRICT_KINDS, Span
 
@@ -262,6 +262,8 @@ def is_settled(column: Column, cell: Cell, is_hidden: bool) -> bool:
 
 def _is_header(text: str, first: Row, rows: list[Row], subjects: list[Subject]) -> bool:
     titles = [text[start:end].rpartition(": ")[2] for start, end in first]
+    if is_form_line(titles):
+        return False
     if any("@" in title or re.search(r"=|\w\(\W|\d{5}|\d[./:-]\d|\A\d{1,3}\Z", title) for title in titles):
         return False
     if sum(len(title.split()) > 5 for title in titles) * 3 > len(titles):

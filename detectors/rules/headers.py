@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from nymgate.detectors.rules.document import Document
 from nymgate.detectors.rules.labels import Label
 from nymgate.detectors.rules.values import PERSONAL_TOPICS, Field
-from nymgate.detectors.tables import Row, find_tables
+from nymgate.detectors.tables import Row, find_tables, is_form_line
 
 _NOT_A_TITLE = re.compile(r"[=@{]|\d{5}|\w\(|[a-z]{2}\.[a-z]{2}|^(?:from|import|def|return) ")
 _DIVIDER = re.compile(r"[|│\t;,]|\S  +\S")
@@ -41,7 +41,7 @@ def _header(doc: Document, cells: Row) -> list[Column]:
     is_wrapped_list = doc.text.startswith(",", cells[-1][0] - 1) and not titles[-1]
     is_long = [len(title.split()) > 5 for title in titles]
     is_prose = sum(is_long) * 3 > len(titles) or any(map(_NOT_A_TITLE.search, titles))
-    if is_wrapped_list or is_prose or sum(map(bool, titles)) < 2:
+    if is_wrapped_list or is_prose or is_form_line(titles) or sum(map(bool, titles)) < 2:
         return []
     columns = [
         None if long else _column(doc, end - len(title), end)

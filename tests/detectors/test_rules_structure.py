@@ -23,6 +23,7 @@ from tests.marking import remark
         "Surname:\n‹PERSON:Rudd›\nForename:\n‹PERSON:Ann›",
         "name: ‹PERSON:Орехов Лев Ильич›",
         "Пользователь: ‹PERSON:ЗиминаМП›",
+        "Patient Name:\t‹PERSON:Ian Rudd›\tWard:\t4\nBlood Pressure\t120/80\tHeart Rate\t72",
         "<surname>‹PERSON:Rudd›</surname>",
         "| Поле | Значение |\n|---|---|\n| Фамилия | ‹PERSON:Орехов› |",
     ],
