@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from functools import cached_property
 from hashlib import blake2b
 
 from nymgate import pacing
@@ -41,10 +40,13 @@ class Subject:
         self.view, self.label = view, label
         self.text = f"{label}: {view.text}" if label else view.text
         """What the detectors read."""
+        self._tables: list[Table] | None = None
 
-    @cached_property
+    @property
     def tables(self) -> list[Table]:
-        return find_tables(self.text) if self.label else self.view.tables
+        if self._tables is None:
+            self._tables = find_tables(self.text) if self.label else self.view.tables
+        return self._tables
 
 
 class Pipeline:

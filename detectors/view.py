@@ -6,7 +6,6 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from urllib.parse import unquote
 
 from nymgate.detectors.encodings import Decoded
@@ -79,6 +78,7 @@ class View:
         self.is_json = is_json(source)
         self._rewrites: list[_Rewrite] = []
         self._tokens: list[re.Match[str]] | None = None
+        self._tables: list[Table] | None = None
         if self.is_json and "\\" in source:
             self._rewrite(_JSON_ESCAPE, _decode)
         for _ in range(_MOST_LAYERS):
@@ -92,9 +92,12 @@ class View:
         if not self.text.isascii() and _ANY_ODD.search(self.text):
             self._rewrite(_ODD_CHARACTER, _plain)
 
-    @cached_property
+    @property
     def tables(self) -> list[Table]:
-        return find_tables(self.text)
+        # In Python 3.11 `cached_property` has one lock for all views, and a paused request would keep it.
+        if self._tables is None:
+            self._tables = find_tables(self.text)
+        return self._tables
 
     def to_source(self, span: Span) -> Iterator[Span]:
         """Where a span of the view lies in the source. In JSON it is cut to the strings and numbers that it touches."""

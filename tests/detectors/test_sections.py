@@ -5,6 +5,7 @@ import json
 import random
 import re
 import textwrap
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -162,3 +163,15 @@ def test_under_the_strict_profile_the_tagger_reads_every_row():
     tagger, text = Counter(), customers(as_csv)
     Pipeline({"rules": Rules(), "tagger": tagger}, Policy("strict", {}, ()), "").find(View(text))
     assert len(set(re.findall(r"u(\d+)@", "".join(text for [text] in tagger.batches)))) == 299
+
+
+def test_a_request_that_is_paused_inside_a_table_holds_up_no_other():
+    detectors, answered = pipeline(), []
+
+    def pace():
+        if len(answered) < 5:
+            answered.append(other.submit(detectors.find, View("ann@example.org")).result(timeout=20))
+
+    with ThreadPoolExecutor(1) as other, pacing.paced_by(pace):
+        detectors.find(View(customers(as_csv)))
+    assert [len(spans) for spans in answered] == [1] * 5
