@@ -85,12 +85,11 @@ pictures: text
 
 # Added as a system message once something is masked. An empty string switches it off.
 instruction: >-
-  Tokens in square brackets of the form [TYPE_n] stand for real names and values.
-  Treat each as that name or value, and copy it exactly, with any suffix. Do not make up new ones.
-  For a part or a format, add a suffix inside the brackets, as in [PERSON_n.first].
-  PERSON: first, middle, last, initials. ADDRESS: street, city, postcode. DOB: iso, year, age.
-  PHONE: e164. PASSPORT: series, number. CARD: last4. EMAIL: user, domain. Any: latin, lower, upper.
-  If you can't answer without knowing a hidden value, say so.
+  Tokens in square brackets are real names and values, which the user sees in their place.
+  Answer as usual, and copy the token exactly, with any suffix, wherever its value belongs.
+  Only if no token can give the answer, say that a value is hidden from you.
+# After the instruction, tell the model how to ask for a part or format of each type of value that the request has.
+form_notes: true
 # In Russian conversations, tell the model each person's gender, so that verbs and greetings agree.
 gender_notes: true
 # Facts to tell the model beside the placeholders (see docs/replies.md), out of town, country and checksum.

@@ -20,12 +20,9 @@ from nymgate.types import KIND_NAME, KINDS, OWN_TEXT, NymgateError
 
 OLLAMA = "http://127.0.0.1:11434/v1"
 INSTRUCTION = (
-    "Tokens in square brackets of the form [TYPE_n] stand for real names and values. "
-    "Treat each as that name or value, and copy it exactly, with any suffix. Do not make up new ones. "
-    "For a part or a format, add a suffix inside the brackets, as in [PERSON_n.first]. "
-    "PERSON: first, middle, last, initials. ADDRESS: street, city, postcode. DOB: iso, year, age. "
-    "PHONE: e164. PASSPORT: series, number. CARD: last4. EMAIL: user, domain. Any: latin, lower, upper. "
-    "If you can't answer without knowing a hidden value, say so."
+    "Tokens in square brackets are real names and values, which the user sees in their place. "
+    "Answer as usual, and copy the token exactly, with any suffix, wherever its value belongs. "
+    "Only if no token can give the answer, say that a value is hidden from you."
 )
 _PREFIX = "NYMGATE_"
 _REPLACED_BY_POLICY = {"profile", "mode", "shadow", "user_rate", "user_concurrency"}
@@ -218,6 +215,7 @@ class Settings(BaseSettings):
     pictures: Literal["text", "mask", "refuse"] = "text"
     unmasked_routes: Names = []
     instruction: str = INSTRUCTION
+    form_notes: bool = True
     gender_notes: bool = True
     disclose: Annotated[list[Fact], NoDecode, BeforeValidator(_comma_list)] = []
     nomask_tags: bool = True

@@ -1,4 +1,4 @@
-"""Writes the notes that tell the model about placeholders and people's genders."""
+"""Writes the notes that tell the model about placeholders, their forms, and people's genders."""
 
 import re
 from collections import defaultdict
@@ -12,10 +12,27 @@ from nymgate.language.lexicon import Gender
 from nymgate.language.mentions import gender_of, readings_in_context
 from nymgate.language.spelling import is_cyrillic
 from nymgate.types import Mention, Placeholder
-from nymgate.vault.records import Passage
+from nymgate.vault.records import Mark, Passage
 
 _RUSSIAN = re.compile("[Rr]ussian|русск")
 _GENDER_NAMES: dict[Gender, str] = {"m": "masculine", "f": "feminine"}
+_FORMS = {
+    "PERSON": "[@] is a full name. First name: [@.first], patronymic: [@.middle], surname: [@.last], "
+    "surname with initials: [@.initials].",
+    "ADDRESS": "[@] is a whole address. Street: [@.street], town: [@.city], postcode: [@.postcode].",
+    "DOB": "[@] is a date. As YYYY-MM-DD: [@.iso], year: [@.year], age: [@.age].",
+    "PHONE": "If E.164 is asked for, [@] is [@.e164].",
+    "PASSPORT": "The series of [@] is [@.series], and its number is [@.number].",
+    "CARD": "The last four digits of [@] are [@.last4].",
+    "EMAIL": "[@] has the parts [@.user] and [@.domain].",
+}
+"""Each is told with the request's first placeholder of its type. A small model copies a made-up example instead."""
+_STYLES = "To change a token's letters, add .lower, .upper or .latin inside its brackets."
+_ASKS_FOR_A_STYLE = re.compile(
+    r"(?i)log-?in|user ?name|slug|lower|upper|capitals|latin|translit"
+    r"|логин|строчн|заглавн|прописн|регистр|латин|транслит"
+)
+"""A small model that is always told of these forms uses them where nobody asked."""
 
 
 class Notes:
@@ -29,6 +46,7 @@ class Notes:
         """The item that first asks for Russian, if any does."""
         self._settings = settings
         self._instruction: dict[int, str] = {}
+        self._forms: dict[str, tuple[int, str]] = {}
         self._is_russian = False
         self._people: list[tuple[Placeholder, Mention]] = []
         """Mentions whose gender has not been read, since Russian is not spoken yet."""
@@ -39,10 +57,13 @@ class Notes:
         self._facts: list[tuple[int, str]] = []
         self._withheld: list[tuple[int, str]] = []
 
-    def add(self, item: int, passage: Passage) -> None:
+    def add(self, item: int, passage: Passage, request: str = "") -> None:
+        """`request` is the passage's text, if the user or the operator wrote it."""
         marks = [mark for mark in passage.marks if mark.swaps is None]
         if marks and self._settings.instruction and not self._instruction:
             self._instruction[item] = self._settings.instruction
+        if marks and self._settings.instruction and self._settings.form_notes:
+            self._add_forms(item, marks, request)
         if passage.withheld:
             self._withheld.append((item + 1, _withheld_note(passage.withheld)))
         if not passage.by_model:  # the wording in a reply is ours, so it proves nothing
@@ -57,9 +78,17 @@ class Notes:
             self._tell_genders(self.russian_from)
         withheld = [(item, sentence) for item, sentence in self._withheld if item <= last_item]
         notes: dict[int, str] = {}
-        for item, sentence in chain(self._instruction.items(), self._gender_notes.items(), self._facts, withheld):
+        groups = self._instruction.items(), self._forms.values(), self._gender_notes.items(), self._facts, withheld
+        for item, sentence in chain(*groups):
             notes[item] = f"{notes[item]} {sentence}" if item in notes else sentence
         return notes
+
+    def _add_forms(self, item: int, marks: Sequence[Mark], request: str) -> None:
+        for mark in marks:
+            if (kind := mark.placeholder.kind) in _FORMS and kind not in self._forms and mark.mention:
+                self._forms[kind] = item, _FORMS[kind].replace("@", str(mark.placeholder).strip("[]"))
+        if _STYLES not in self._forms and _ASKS_FOR_A_STYLE.search(request):
+            self._forms[_STYLES] = item, _STYLES
 
     def _add_facts(self, item: int, mentions: Sequence[tuple[Placeholder, Mention]]) -> None:
         """Each disclosed fact once, at the first item that has the value."""

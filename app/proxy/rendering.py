@@ -33,7 +33,7 @@ class Rendering:
         for item, text, passage in marked:
             self.sent[text] = render(text.value, passage.marks)
             self.counts.update(mark.placeholder.kind for mark in passage.marks)
-            self.notes.add(max(item, 0), passage)
+            self.notes.add(max(item, 0), passage, text.value if text.is_the_users() else "")
             self.size += 400 + 2 * sys.getsizeof(text.value)
 
 
