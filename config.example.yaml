@@ -84,12 +84,11 @@ pictures: text
 ## What the model is told
 
 # Added as a system message once something is masked. An empty string switches it off.
+# The default is followed by the forms of each type in the request, such as [PERSON_1.first]; your own is not.
 instruction: >-
   Tokens in square brackets are real names and values, which the user sees in their place.
   Answer as usual, and copy the token exactly, with any suffix, wherever its value belongs.
   Only if no token can give the answer, say that a value is hidden from you.
-# After the instruction, tell the model how to ask for a part or format of each type of value that the request has.
-form_notes: true
 # In Russian conversations, tell the model each person's gender, so that verbs and greetings agree.
 gender_notes: true
 # Facts to tell the model beside the placeholders (see docs/replies.md), out of town, country and checksum.

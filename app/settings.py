@@ -215,7 +215,6 @@ class Settings(BaseSettings):
     pictures: Literal["text", "mask", "refuse"] = "text"
     unmasked_routes: Names = []
     instruction: str = INSTRUCTION
-    form_notes: bool = True
     gender_notes: bool = True
     disclose: Annotated[list[Fact], NoDecode, BeforeValidator(_comma_list)] = []
     nomask_tags: bool = True

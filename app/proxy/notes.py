@@ -7,7 +7,7 @@ from itertools import chain, product
 
 from nymgate.app.masking.draft import Text
 from nymgate.app.proxy.facts import fact_about
-from nymgate.app.settings import Fact, Settings
+from nymgate.app.settings import INSTRUCTION, Fact, Settings
 from nymgate.language.lexicon import Gender
 from nymgate.language.mentions import gender_of, readings_in_context
 from nymgate.language.spelling import is_cyrillic
@@ -62,7 +62,7 @@ class Notes:
         marks = [mark for mark in passage.marks if mark.swaps is None]
         if marks and self._settings.instruction and not self._instruction:
             self._instruction[item] = self._settings.instruction
-        if marks and self._settings.instruction and self._settings.form_notes:
+        if marks and self._settings.instruction == INSTRUCTION:
             self._add_forms(item, marks, request)
         if passage.withheld:
             self._withheld.append((item + 1, _withheld_note(passage.withheld)))

@@ -7,6 +7,7 @@ import pytest
 import zstandard
 from starlette.responses import JSONResponse
 
+from nymgate.app.settings import INSTRUCTION
 from tests.app.formats.dialects import CHATS, FORMATS, name_of
 from tests.rig import ANN, BEN, FIRM, MAIL, OTHER_MAIL
 
@@ -59,7 +60,7 @@ def test_earlier_turns_go_upstream_as_the_same_bytes(start, upstream, wire, stre
     turns += [wire.read(wire.ask(proxy, turns, stream=stream))[0], f"And this is {BEN}"]
     wire.ask(proxy, turns)
     first, second = (body.get("messages") or body["input"] for body in upstream.seen)
-    assert "[TYPE_n]" in json.dumps(first[2])
+    assert INSTRUCTION in json.dumps(first[2])
     assert second[: len(first)] == first
     assert [item["content"] for item in second[len(first) :]] == [written, "And this is [PERSON_2]"]
 

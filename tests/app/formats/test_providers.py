@@ -11,6 +11,7 @@ from nymgate.app.formats.chat import Chat
 from nymgate.app.formats.responses import Responses
 from nymgate.app.formats.system_messages import add_to_messages
 from nymgate.app.formats.walker import Walker
+from nymgate.app.settings import INSTRUCTION
 from tests.app.formats import dialects
 from tests.rig import ANN, BEN, MAIL, assistant, chunk, content_of, events_of, say, streamed, user
 
@@ -65,7 +66,11 @@ def test_a_refused_note_moves_until_the_model_takes_it(start, upstream):
 
     proxy, upstream.script = start(upstream_system_messages="many"), no_system_role
     assert content_of(proxy.chat([user("Hello"), assistant("Hi"), user(MAIL)])) == MAIL
-    assert [["[TYPE_n]" in it["content"] for it in body["messages"]].index(True) for body in upstream.seen] == [2, 0, 0]
+    assert [[INSTRUCTION in it["content"] for it in body["messages"]].index(True) for body in upstream.seen] == [
+        2,
+        0,
+        0,
+    ]
     assert (proxy.chat([system("Rules."), user("Hello")]).status_code, len(upstream.seen)) == (400, 4)
 
 
@@ -96,7 +101,7 @@ def test_anthropics_summary_keeps_its_placeholders(proxy, upstream):
     assert content[0]["content"] == f"Wrote to {BEN}."
     proxy.post("/v1/messages", json={"messages": [assistant(content), user("Go on")]})
     kept, turn = upstream.seen[-1]["messages"]
-    assert (kept, "[TYPE_n]" in turn["content"][0]["text"]) == (assistant([summary]), True)
+    assert (kept, INSTRUCTION in turn["content"][0]["text"]) == (assistant([summary]), True)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import pytest
 from starlette.responses import JSONResponse
 
+from nymgate.app.settings import INSTRUCTION
 from tests.app.formats.dialects import Responses
 from tests.rig import ANN, FIRM, MAIL, OTHER_MAIL, events_of, streamed, user
 
@@ -59,7 +60,7 @@ def test_a_previous_response_continues_its_vault_across_restarts(start, upstream
     assert upstream.seen[-1]["input"] == "[EMAIL_2]"
     upstream.script = Responses("resp_3").script("[EMAIL_1] [EMAIL_2]")
     assert WIRE.read(WIRE.ask(proxy, "Who?", previous_response_id="resp_2"))[0] == f"{MAIL} {OTHER_MAIL}"
-    assert "[TYPE_n]" in upstream.seen[-1]["instructions"]
+    assert INSTRUCTION in upstream.seen[-1]["instructions"]
 
 
 def test_two_continuations_of_one_response_share_only_what_came_before(proxy, upstream):

@@ -1,9 +1,10 @@
 import pytest
 
 from nymgate.app.proxy.notes import notes_for
-from nymgate.app.settings import Settings
+from nymgate.app.settings import INSTRUCTION, Settings
 from nymgate.types import Mention, Placeholder
 from nymgate.vault.records import Mark, Passage
+from tests.rig import ANN
 
 NO_INSTRUCTION = Settings(instruction="")
 AGREE = "In Russian, words that agree with a name are "
@@ -51,3 +52,19 @@ def test_an_unknown_gender_is_not_guessed(name):
 
 def test_it_can_be_switched_off():
     assert notes(said((1, "", "Глеб")), settings=Settings(instruction="", gender_notes=False)) == {}
+
+
+def test_the_default_instruction_teaches_each_types_forms_once_with_a_real_placeholder():
+    mail = Passage("digest", (Mark(0, 1, "", Placeholder("EMAIL", 4), Mention("a@example.org")),))
+    told = notes(said((2, "Ask ", "Ian Rudd")), said((3, "Ask ", "Amy Bell")), mail, settings=Settings())
+    assert told.keys() == {0, 2}
+    assert told[0].startswith(INSTRUCTION) and "[PERSON_2.first]" in told[0] and "EMAIL" not in told[0]
+    assert told[2] == "[EMAIL_4] has the parts [EMAIL_4.user] and [EMAIL_4.domain]."
+
+
+@pytest.mark.parametrize(
+    ("words", "is_taught"), [("Make a login for", True), ("Латиницей:", True), ("Write to", False)]
+)
+def test_letter_case_is_taught_only_when_it_is_asked_for(proxy, upstream, words, is_taught):
+    proxy.chat(f"{words} {ANN}")
+    assert (".lower" in upstream.last) == is_taught
