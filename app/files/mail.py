@@ -28,7 +28,7 @@ _MULTIPART = frozenset({"alternative", "related"})
 _BODIES = frozenset({"plain", "html", "enriched", "richtext"})
 _TRANSFER_ENCODED = re.compile(rb"(?i)content-transfer-encoding:\s*(?:base64|quoted)|[A-Za-z0-9+/]{60}")
 _HEADER_NAME = re.compile(rb"(?im)^(?:from|to|cc|subject|date|mime-version|content-[\w-]+):")
-_BARE_BOUNDARY = re.compile(rb'(?i)(multipart/\w+;\s*boundary=)([^\s";]+)')  # with a = in it, it needs quotes
+_BARE_BOUNDARY = re.compile(r'(?i)(boundary=)([^\s";]+)')
 _REPORTS = frozenset({"message/delivery-status", "message/disposition-notification", "text/rfc822-headers"})
 _LEFT_OUT = "(An attachment was left out here.)"
 _PICTURES = frozenset("png jpeg jpg gif bmp tiff webp heic".split())
@@ -46,8 +46,16 @@ _ADDRESS_TOKEN = re.compile(
 _TOKEN_ROLES = {"enclosed": Role.LINK, "address": Role.LINK, "group": Role.ASIDE}
 _NEEDS_NO_QUOTES = re.compile(r"[\w.+@' -]+")
 
+
+class _Headers(HeaderRegistry):
+    def __call__(self, name: str, value: Any) -> Any:
+        """Some programs leave the quotes off a boundary that needs them, and the parser would then find no parts."""
+        is_type = name.lower() == "content-type"
+        return super().__call__(name, _BARE_BOUNDARY.sub(r'\1"\2"', value) if is_type else value)
+
+
 # `<EMAIL_1>` is no address, and the strict parsers would rewrite it.
-_HEADERS = HeaderRegistry()
+_HEADERS = _Headers()
 for _name in _PEOPLE | _IDS:
     _HEADERS.registry.pop(_name, None)
 POLICY = policy.default.clone(header_factory=_HEADERS, refold_source="none")
@@ -73,7 +81,6 @@ def read(data: bytes, texts: Texts, attachment: Attachment) -> Writer:
 
 def _with_sound_headers(data: bytes) -> bytes:
     """The parser takes all that follows a faulty header for the body, where attachments would stay encoded."""
-    data = _BARE_BOUNDARY.sub(rb'\1"\2"', data)
     head, *rest = re.split(rb"(\r?\n\r?\n)", data, maxsplit=1)
     head = re.sub(rb"(?m)^([\w-]+)[ \t]+:", rb"\1:", head)
     end = max((name.start() for name in _HEADER_NAME.finditer(head)), default=0)
@@ -148,13 +155,13 @@ class _Reader:
         if kind == "multipart" and part.is_multipart():
             builds = [build for build, is_kept in map(self.part, part.iter_parts()) if is_kept]
             return lambda output: _attach(output, subtype if subtype in _MULTIPART else "mixed", builds)
-        if part.get_content_type() in _REPORTS:  # what a mail server says of a message, in lines like headers
-            report = b"".join(map(bytes, part.get_payload())) if part.is_multipart() else part.get_payload(decode=True)
-            return self._body(_text(cast(bytes, report), None), "plain")
         if part.is_multipart():
-            data, media_type = cast(list[MIMEPart], part.get_payload())[0].as_bytes(), "message/rfc822"
+            messages = cast(list[MIMEPart], part.get_payload())
+            data, media_type = b"".join(message.as_bytes() for message in messages), "message/rfc822"
         else:
             data, media_type = cast(bytes, part.get_payload(decode=True)), part.get_content_type()
+        if part.get_content_type() in _REPORTS:  # what a mail server says of a message, in lines like headers
+            return self._body(_text(data, None), "plain")
         if kind == "multipart":  # its boundary is missing, so its parts can't be told apart
             if _TRANSFER_ENCODED.search(data):
                 raise FileError("The message's parts are encoded, and the boundary between them is missing.")

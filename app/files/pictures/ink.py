@@ -15,6 +15,7 @@ Ink = NDArray[Any]
 """For each pixel, how far it is from the background around it: 0 is paper."""
 
 _FAINTEST = 28
+_FLAT = 12  # neighbouring pixels that differ less are of one colour
 _GRAIN = 2  # how far the median pixel of a noisy scan is from its background
 _REACH = 25  # pixels; the side of the square around a pixel that gives its background
 _SMALLEST_LETTER = 4
@@ -161,9 +162,8 @@ def _strength(difference: NDArray[Any]) -> Ink:
 
 def _clear_badges(ink: Ink, colours: NDArray[Any], height: float) -> None:
     """A filled label or button is too small to count as background, so its text is measured against its own colour."""
-    labels, blots = find_blots(
-        cv2.morphologyEx(cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY), cv2.MORPH_GRADIENT, None) < 12
-    )
+    edges = cv2.morphologyEx(cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY), cv2.MORPH_GRADIENT, block(3, 3))
+    labels, blots = find_blots(edges < _FLAT)
     widths, heights = blots[:, 2], blots[:, 3]
     for index in np.flatnonzero((heights > 1.2 * height) & (heights < 5 * height) & (widths > 1.6 * heights)):
         left, top, width, tall = blots[index]
