@@ -10,6 +10,7 @@ from itertools import chain
 from nymgate.detectors.known_names import SEEN_ELSEWHERE
 from nymgate.detectors.review.columns import Columns
 from nymgate.detectors.review.extents import fit_to_kinds
+from nymgate.detectors.review.languages import outside_language_names
 from nymgate.detectors.review.machine_text import outside_machine_text
 from nymgate.detectors.scripts import has_unreadable_script
 from nymgate.detectors.tables import Table
@@ -31,7 +32,8 @@ def review(text: str, by_detector: Mapping[str, list[Span]], tables: Callable[[]
     if not has_work and not (RULES in by_detector and has_unreadable_script(text)):  # Only a column shows such names.
         return list(chain.from_iterable(by_detector.values()))
     columns = Columns(text, tables())
-    guessed = fit_to_kinds(text, outside_machine_text(text, columns.cut(guessed)), ruled)
+    guessed = outside_language_names(text, outside_machine_text(text, columns.cut(guessed)))
+    guessed = fit_to_kinds(text, guessed, ruled)
     ruled, guessed, cells = columns.judge(ruled, guessed)
     return [*chain.from_iterable({**by_detector, RULES: ruled, TAGGER: guessed}.values()), *cells]
 
