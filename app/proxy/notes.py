@@ -17,8 +17,7 @@ from nymgate.vault.records import Mark, Passage
 _RUSSIAN = re.compile("[Rr]ussian|русск")
 _GENDER_NAMES: dict[Gender, str] = {"m": "masculine", "f": "feminine"}
 _FORMS = {
-    "PERSON": "[@] is a full name. First name: [@.first], patronymic: [@.middle], surname: [@.last], "
-    "surname with initials: [@.initials].",
+    "PERSON": "[@] is a full name. First name: [@.first], surname: [@.last], surname with initials: [@.initials].",
     "ADDRESS": "[@] is a whole address. Street: [@.street], town: [@.city], postcode: [@.postcode].",
     "DOB": "[@] is a date. As YYYY-MM-DD: [@.iso], year: [@.year], age: [@.age].",
     "PHONE": "If E.164 is asked for, [@] is [@.e164].",
@@ -27,6 +26,7 @@ _FORMS = {
     "EMAIL": "[@] has the parts [@.user] and [@.domain].",
 }
 """Each is told with the request's first placeholder of its type. A small model copies a made-up example instead."""
+_PATRONYMIC = " Patronymic: [@.middle]."
 _STYLES = "To change a token's letters, add .lower, .upper or .latin inside its brackets."
 _ASKS_FOR_A_STYLE = re.compile(
     r"(?i)log-?in|user ?name|slug|lower|upper|capitals|latin|translit"
@@ -86,7 +86,9 @@ class Notes:
     def _add_forms(self, item: int, marks: Sequence[Mark], request: str) -> None:
         for mark in marks:
             if (kind := mark.placeholder.kind) in _FORMS and kind not in self._forms and mark.mention:
-                self._forms[kind] = item, _FORMS[kind].replace("@", str(mark.placeholder).strip("[]"))
+                in_russian = kind == "PERSON" and is_cyrillic(mark.mention.before + mark.mention.after)
+                note = _FORMS[kind] + _PATRONYMIC * in_russian
+                self._forms[kind] = item, note.replace("@", str(mark.placeholder).strip("[]"))
         if _STYLES not in self._forms and _ASKS_FOR_A_STYLE.search(request):
             self._forms[_STYLES] = item, _STYLES
 
