@@ -13,7 +13,7 @@ export const draft = () => draftOf(conversation.name);
 /** What is masked and sent: the typed text, and then each file's. */
 export function message() {
   const { text, files } = draft();
-  return [text, ...files.map((file) => file.text)].filter((part) => part.trim()).join("\n\n");
+  return [text, ...files.map((file) => file.text.trimEnd())].filter((part) => part.trim()).join("\n\n");
 }
 
 function show() {

@@ -25,13 +25,15 @@ export default {
 
   // Keys and policies
   "The page needs a valid key of this gateway.": "Нужен действующий ключ этого шлюза.",
-  "This gateway needs one of its own keys, and this is not a valid one.": "Это не действующий ключ этого шлюза.",
+  "This gateway needs {}, and this is not a valid one.": "Это не действующий ключ этого шлюза.",
   "The page's token is missing or has expired. Run `nymgate ui`.": "Получите новую ссылку командой `nymgate ui`.",
   "This link is not valid, or has expired. Ask for a new one.": "Ссылка недействительна или устарела. Попросите новую.",
   "This key's policy is not in the gateway's configuration.": "Её нет в настройках шлюза.",
   "This key's policy does not allow that model or upstream.": "Политика ключа не разрешает эту модель или провайдера.",
-  "This key may make {} requests a minute.": "Разрешено запросов в минуту: {0}.",
-  "This key may have {} requests running at once.": "Разрешено одновременных запросов: {0}.",
+  "{} may make {} requests a minute.": "Разрешено запросов в минуту: {1}.",
+  "{} may have {} requests running at once.": "Разрешено одновременных запросов: {1}.",
+  "This gateway needs the header {} to say who is asking (require_user_header).":
+    "Шлюзу нужен заголовок {0} с именем пользователя (настройка require_user_header).",
   "The policy does not let {} through.": "Политика не пропускает данные типа {0}.",
   "This key's policy does not let it allow values (may_allow).":
     "Политика ключа не позволяет разрешать значения (may_allow).",
@@ -114,6 +116,7 @@ export default {
   "Split it{}.": "Разделите файл на части.",
 
   // What is left out of a file
+  "in RTF: pictures": "in RTF: изображения",
   "Left out, as they are not read in RTF: {}. Save the file as docx to keep them.":
     "В RTF не читаются и пропущены: {0}. Чтобы сохранить их, запишите файл как docx.",
   "Left out, as they can't be masked:": "Пропущено, так как это нельзя замаскировать:",
@@ -183,6 +186,10 @@ export default {
   "the stored copy of a linked workbook's cells": "сохранённая копия ячеек связанной книги",
   "printer settings": "настройки принтера",
   "sound and video": "звук и видео",
+  "headers and footers": "колонтитулы",
+  "text boxes": "надписи",
+  "footnotes": "сноски",
+  "comments": "примечания",
   "unknown parts": "неизвестные части",
   "macros": "макросы",
   "scripts": "скрипты",

@@ -13,16 +13,16 @@ function setExpanded(isExpanded) {
   $("toggle-chats").setAttribute("aria-expanded", isExpanded);
 }
 
-async function choose(opening) {
+/** Where the list folds away, the focus goes to the button that unfolds it. */
+function choose(name) {
   setExpanded(false);
-  $("text").focus({ preventScroll: true });
-  await opening;
-  $("thread").lastElementChild?.scrollIntoView();
+  $("toggle-chats").focus();
+  open(name);
 }
 
 function row(it) {
   const current = it.name === conversation.name ? "true" : null;
-  const attributes = { "aria-current": current, "data-key": it.id, click: () => choose(open(it.name)) };
+  const attributes = { "aria-current": current, "data-key": it.id, click: () => choose(it.name) };
   const parts = [element("span", {}, titleOf(it)), element("small", {}, when(it.updated * 1000))];
   return element("li", {}, element("button", attributes, ...parts));
 }
@@ -42,7 +42,11 @@ async function list() {
 }
 
 $("toggle-chats").addEventListener("click", () => setExpanded($("toggle-chats").ariaExpanded !== "true"));
-$("new-chat").addEventListener("click", () => choose(openNew()));
+$("new-chat").addEventListener("click", () => {
+  setExpanded(false);
+  openNew();
+  $("text").focus();
+});
 $("older-chats").addEventListener("click", () => {
   pages += 1;
   $("chats").focus({ preventScroll: true });

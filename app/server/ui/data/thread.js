@@ -67,6 +67,8 @@ export function turn(message, key) {
 }
 
 on("conversation language", () => {
+  const wasEmpty = $("messages").hidden;
   redraw($("thread"), conversation.messages.map((message, index) => turn(message, index + 1)));
   $("messages").hidden = !conversation.messages.length;
+  if (wasEmpty && conversation.messages.length > 1) $("composer").scrollIntoView({ block: "nearest" });
 });

@@ -62,6 +62,8 @@ def test_a_double_click_sends_once_and_only_stop_stops(proxy, visit, answer_with
     tab.click("#stop")
     tab.expect(f"{LAST} .warning").to_have_text(tab.say("stopped"))
     assert eventually(left.is_set)
+    assert eventually(lambda: tab.reload() or tab.locator("#thread .turn").count() == 2)
+    tab.expect_reply(f"Ask {MAIL} now or")
 
 
 def test_a_reply_that_is_not_whole_says_so_even_after_a_reload(proxy, visit, answer_with):
