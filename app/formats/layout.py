@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import dataclass, fields
-from functools import cached_property, lru_cache
+from functools import cached_property
+
+from nymgate.caches import remembered
 
 
 class Paths:
@@ -15,7 +17,7 @@ class Paths:
     def __init__(self, patterns: str) -> None:
         self.names = frozenset(re.split(r"[\s/|]+", patterns))
         paths = ("".join(map(_step_pattern, path.split("/"))) for path in patterns.split())
-        self._match = lru_cache(maxsize=1024)(re.compile("|".join(paths) or "(?!)").fullmatch)
+        self._match = remembered(1024)(re.compile("|".join(paths) or "(?!)").fullmatch)
 
     def __contains__(self, path: str) -> bool:
         return self._match(path) is not None

@@ -39,7 +39,7 @@ def talk(proxy, upstream, key, stems):
     correction = {"action": "mask", "text": f"{russian}ия", "kind": "ORG"}
     assert proxy.post("/ui/api/correct", json=correction, headers=headers).status_code == 200
     upstream.script = say("Спасибо [PERSON_1] и [PERSON_2.last] за встречу с [ORG_1]. [PERSON_1.latin], [EMAIL_1]")
-    reply = content_of(proxy.chat([first], key=key, stream=True))
+    reply = content_of(proxy.chat([first], key=key, stream=True, metadata={f"{english}ley": "a key may be a name"}))
     content_of(proxy.chat([first, assistant(reply), user(f"А {russian}овой?")], key=key))
     assert proxy.get("/ui/api/activity?values=1", headers=headers).status_code == 200
     upstream.reset()
