@@ -18,9 +18,13 @@ export function restoredMark({ text, kind, sent }) {
   return element("mark", { "data-kind": kind, title: `${kindName(kind)}: ${sent}` }, text);
 }
 
+/** A carriage return alone ends a line inside a table's cell, but a browser shows nothing for it. */
+const withLineBreaks = (text) => text.replace(/\r(?!\n)/g, "\n");
+
 export function draw(pieces, markOf) {
-  return fragment(pieces.map((piece) => (piece.kind ? markOf(piece) : piece.left ? leftMark(piece) : piece.text)));
+  const node = (piece) => (piece.kind ? markOf(piece) : piece.left ? leftMark(piece) : withLineBreaks(piece.text));
+  return fragment(pieces.map(node));
 }
 
 export const ownText = (pieces) => pieces.map((piece) => piece.text).join("");
-export const sentText = (pieces) => pieces.map((piece) => piece.sent ?? piece.text).join("");
+export const sentText = (pieces) => withLineBreaks(pieces.map((piece) => piece.sent ?? piece.text).join(""));

@@ -67,7 +67,8 @@ def test_a_word_file_is_sent_with_its_lines_apart_and_has_a_masked_copy(proxy, v
     previewed = tab.text_content("#sent")
     tab.click("#send")
     tab.expect("#thread .turn").to_have_count(2)
-    assert upstream.texts == [previewed] and previewed.startswith("Sum it up")
+    assert upstream.texts[0].replace("\r", "\n") == previewed
+    assert previewed.startswith("Sum it up") and "]\nПочта" in previewed
 
 
 @pytest.mark.skipif(not shutil.which("tesseract"), reason="needs Tesseract: see .ci/run")
