@@ -1,7 +1,7 @@
 """The page's routes that need no model: mask a text, and restore an answer to it."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from weakref import WeakValueDictionary
 
@@ -20,6 +20,7 @@ from nymgate.app.server.ui.calls import answer, strings, users_text
 from nymgate.app.visit import Visit
 from nymgate.detectors.pipeline import Pipeline
 from nymgate.detectors.scripts import has_unreadable_script
+from nymgate.restore.matcher import Restored
 from nymgate.vault.records import Passage
 
 _turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
@@ -58,9 +59,13 @@ async def restore(service: Service, exchange: Exchange) -> None:
 
     def work(_: Pipeline) -> Json:
         masked = stored(service, ref)
-        shown = _restored(masked, text)
+        shown, restored = _restored(masked, text)
         rivals = [] if is_confirmed else list(_rivals(service, ref, text, shown))
         if not rivals:
+            # The conversation learns how the answer words its values, such as the town of an address. The label keeps
+            # the answer from counting as a model's own reply when it is history, which no detector would read.
+            whole = Text("".join(piece["text"] for piece in shown), "pasted", by_model=True)
+            service.masker.remember(masked, [(whole, restored)])
             transcript.keep(service.masker.vault, masked, "pasted", shown)
             visit.restored = sum("kind" in piece for piece in shown)
             visit.invented = sum(piece.get("left") == "invented" for piece in shown)
@@ -73,15 +78,15 @@ async def restore(service: Service, exchange: Exchange) -> None:
     await answer(exchange, await service.mask(work, len(exchange.body), visit, ref.name))
 
 
-def _restored(masked: MaskedTexts, text: str) -> list[Json]:
+def _restored(masked: MaskedTexts, text: str) -> tuple[list[Json], Sequence[Restored]]:
     matcher = masked.matcher()
-    return pieces.of_reply(matcher.feed(text) + matcher.flush(), matcher.restored, masked)
+    return pieces.of_reply(matcher.feed(text) + matcher.flush(), matcher.restored, masked), matcher.restored
 
 
 def _rivals(service: Service, ref: ConversationRef, text: str, shown: list[Json]) -> Iterator[Json]:
     """The other conversations that await an answer, and would put other values into this one."""
     for chat in transcript.also_awaiting(service.masker.vault, ref):
-        there = _restored(service.masker.open(ref._replace(name=chat.name)), text)
+        there, _ = _restored(service.masker.open(ref._replace(name=chat.name)), text)
         if any("kind" in piece and piece not in shown for piece in there):
             yield {"name": chat.name, "title": chat.title, "pieces": there}
 
