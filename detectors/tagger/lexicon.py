@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntFlag, auto
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -92,7 +93,9 @@ class HashTable:
         return cls(keys, entries[firsts])
 
     @classmethod
+    @cache
     def load(cls, path: Path) -> Self:
+        """The tagger and the rules share one copy."""
         with np.load(path) as arrays:
             return cls(arrays["steps"].cumsum(dtype=np.uint32), arrays["entries"])
 

@@ -78,7 +78,7 @@ def find_candidates(text: str, guesses: Iterable[Guess], lexicon: Lexicon) -> It
         if "first_name" in spelling:
             spelling["first_name"] *= 1 - context[1]
         evidence = Evidence(math.log(clipped / (1 - clipped)), *context, kind == "PERSON", kind == "ORG", **spelling)
-        is_clear = min(own)[0] <= 1 - _WELL_KNOWN
+        is_clear = min(it[0] for it in own) <= 1 - _WELL_KNOWN
         yield Candidate(span, _as_public(text, run, core, _likeliest_value(totals)) if is_clear else None, evidence)
 
 
@@ -97,7 +97,7 @@ def _likeliest_value(scores: Sequence[float]) -> str:
     return LABELS[_highest(scores[1:-1]) + 1]
 
 
-def _highest_of_others(values: list[float]) -> list[float]:
+def _highest_of_others(values: Sequence[float]) -> list[float]:
     second, first = sorted([0, 0, *values])[-2:]
     return [second if value == first else first for value in values]
 

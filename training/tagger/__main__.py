@@ -11,6 +11,7 @@ from training.tagger.calibrate import calibrate
 from training.tagger.corpora import read_labelled
 from training.tagger.export import export
 from training.tagger.fit import fit, make_sampler
+from training.tagger.fit_gate import fit_gate
 from training.tagger.public import read_public_names
 from training.tagger.start import build_start
 from training.tagger.values import gather
@@ -31,7 +32,10 @@ _ROUNDS = (700_000, 1_700_000)
     "--words", multiple=True, default=_ROUNDS, show_default=True, help="A round's length; repeat it for each."
 )
 @click.option("--stop-after", type=click.Choice(["prepare", "fit"]), help="For fitting on another machine.")
-def main(corpora: Path, work: Path, out: Path, seed: int, words: tuple[int, ...], stop_after: str | None) -> None:
+@click.option("--only-gate", is_flag=True, help="Fit only a new gate, for the network that is in --out.")
+def main(
+    corpora: Path, work: Path, out: Path, seed: int, words: tuple[int, ...], stop_after: str | None, only_gate: bool
+) -> None:
     """Train the tagger. A step whose file is already in the work folder is skipped."""
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("training").setLevel(logging.INFO)
@@ -39,13 +43,19 @@ def main(corpora: Path, work: Path, out: Path, seed: int, words: tuple[int, ...]
     _prepare(corpora, work)
     if stop_after == "prepare":
         return
-    sampler, weights = make_sampler(work), work / "start.pt"
+    if only_gate:
+        fit_gate(out, make_sampler(work, out), seed)
+        return
+    if not (weights := work / "start.pt").exists():
+        build_start(work)
+    sampler = make_sampler(work, work)
     for number, count in enumerate(words, 1):
         start, weights = weights, work / f"round-{number}.pt"
         if not weights.exists():
             fit(sampler, start, weights, count, f"{seed} {number}")
     if not stop_after:
         export(weights, work, out)
+        fit_gate(out, sampler, seed)
         calibrate(out, sampler, seed)
 
 
@@ -58,8 +68,6 @@ def _prepare(corpora: Path, work: Path) -> None:
         build_lexicon(samples.load(values), samples.load(public)).save(path)
     if not (work / "vectors.npz").exists():
         build_vectors(corpora / "vectors", work)
-    if not (work / "start.pt").exists():
-        build_start(work)
     if not (path := work / "corpora.json.xz").exists():
         samples.save(path, read_labelled(corpora / "classic"))
     if not (path := work / "written.json.xz").exists():

@@ -73,15 +73,17 @@ class Sampler:
         self.augmenter, self._records = Augmenter(inventor, clusters), Records(inventor)
 
     def batches(self, shares: Mapping[str, float], words: int, batch_words: int) -> list[Batch]:
-        """About `words` words, of which each source gives its share, in shuffled batches."""
-        pool = []
+        pool = list(self.windows(shares, words))
+        batches = [collate([pool[index] for index in batch]) for batch in by_length(pool, batch_words)]
+        return self.rng.sample(batches, len(batches))
+
+    def windows(self, shares: Mapping[str, float], words: int) -> Iterator[Words]:
+        """About `words` words, of which each source gives its share."""
         for source, share in shares.items():
             wanted = share * words
             while wanted > 0:
-                pool.append(self._window(source))
-                wanted -= len(pool[-1])
-        batches = [collate([pool[index] for index in batch]) for batch in by_length(pool, batch_words)]
-        return self.rng.sample(batches, len(batches))
+                yield (window := self._window(source))
+                wanted -= len(window)
 
     def draw(self, source: str) -> Sample:
         """A sample as it is stored. A collection's chance grows with the square root of its size."""

@@ -44,8 +44,9 @@ _SCANNED = 0.08  # words of unlabelled text that mining reads, for each word of 
 _FLAGGED = 0.05
 
 
-def make_sampler(work: Path) -> Sampler:
-    reader, prompts = Reader(work, remembered_words=1 << 19), samples.prompts(development=False)
+def make_sampler(work: Path, model: Path) -> Sampler:
+    """`model` is the folder with the word pieces, the lexicon and the word vectors."""
+    reader, prompts = Reader(model, remembered_words=1 << 19), samples.prompts(development=False)
     values = samples.load(work / "values.json.xz") | samples.load(work / "public.json.xz")
     inventor = Inventor(values, [sample for found in prompts.values() for sample in found], random.Random())
     sampler = Sampler(inventor, samples.load(work / "clusters.json.xz"), reader)

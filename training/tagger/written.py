@@ -1,8 +1,10 @@
 """Reads the text that people wrote, as `python -m training.corpora` lays it out, and labels what is safe to label."""
 
 import json
+import random
 import re
 from collections.abc import Iterator
+from importlib.resources import files
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -15,10 +17,14 @@ from training.tagger.samples import NOT_PRIVATE, Sample, text_of
 
 _WORD = re.compile(r"[^\W\d_]+")
 _FULL_NAME = regex.compile(r"\b(?=(\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+))")
+_FULL_NAME_WHOLE = regex.compile(r"\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)+")
+_CODE_PASSAGE = re.compile(r"(?s)\S.{100,900}\n")
 _PASSAGE = re.compile(r"(?s).{1,450}(?:\Z|\n|(?<=[.!?]) )|.{1,450}\s")
 _CREDIT = re.compile(r"(?i)author|copyright|maintainer|thanks to|written by|passw|secret|token|\buser|автор|парол")
 _NAMES = Listed.GIVEN_NAME | Listed.SURNAME | Listed.RARE_NAME | Listed.FOREIGN_GIVEN_NAME | Listed.FOREIGN_SURNAME
-_MOST_ROWS, _MOST_PASSAGES_A_ROW = 6000, 4
+_MOST_ROWS, _MOST_PASSAGES_A_ROW = 12_000, 4
+_PACKAGES = ("fsspec", "huggingface_hub", "jinja2", "networkx", "numpy", "onnx", "onnxruntime", "sympy", "torch")
+_FILES_A_PACKAGE = 600
 
 
 def read_written(folder: Path, lexicon: Lexicon) -> dict[str, list[list[Sample]]]:
@@ -34,6 +40,29 @@ def read_written(folder: Path, lexicon: Lexicon) -> dict[str, list[list[Sample]]
                 spoken = (row for row in rows if row["lang"] == language)
                 sources["unlabelled"].append([sample for row in spoken for sample in _unlabelled(row, lexicon)])
     return sources
+
+
+def read_code(lexicon: Lexicon) -> list[list[Sample]]:
+    """The Python code of some packages that training needs anyway. All have permissive licences."""
+    collections = []
+    for package in _PACKAGES:
+        paths = sorted(Path(str(files(package))).rglob("*.py"))
+        texts = [
+            it.read_text("utf-8", "replace") for it in random.Random(0).sample(paths, len(paths))[:_FILES_A_PACKAGE]
+        ]
+        collections.append([_code(passage, lexicon) for text in texts for passage in _CODE_PASSAGE.findall(text)[:12]])
+    return collections
+
+
+def _code(text: str, lexicon: Lexicon) -> Sample:
+    """An unknown word in code is an identifier, but a listed name, or any word near a credit, counts neither way."""
+    if _CREDIT.search(text):
+        return [(text, "X")]
+    words = [(word, lexicon.look_up(lexicon_key(word[0])).listed) for word in _WORD.finditer(text)]
+    names = [
+        word for word, listed in words if listed & _NAMES and (word[0].istitle() or not listed & Listed.DICTIONARY)
+    ]
+    return with_doubts(text, [(*it.span(), "X") for it in [*_FULL_NAME_WHOLE.finditer(text), *names]], NOT_PRIVATE)
 
 
 def _named(row: dict[str, Any]) -> Sample:
