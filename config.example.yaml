@@ -15,7 +15,7 @@ port: 8787
 # allowed_origins: [https://chat.corp.example]
 # The largest request, with its pictures and files.
 max_body_mb: 32
-# The most text in one request; a million tokens are about 4 million characters. A short string counts as 50.
+# The most text in one request. A million tokens are about 4 million characters. Each string counts as at least 50.
 max_characters: 5000000
 # Print the masked text as it leaves.
 show: false
@@ -29,14 +29,14 @@ log_format: text
 # tls_cert_file: /etc/nymgate/tls.crt
 # Its key, unless that is in the same file.
 # tls_key_file: /etc/nymgate/tls.key
-# Requests at once, streams included. One more gets a quick 503.
+# The most requests at once, streams included. Further ones get 503.
 max_requests: 1000
 # Seconds that running streams get to finish after SIGTERM.
 shutdown_timeout: 60
 
 ## The upstream
 
-# The base URL of a server that speaks the client's format (see docs/clients.md). The default is a local Ollama.
+# The base URL of a server that speaks the client's format (see docs/providers.md). The default is a local Ollama.
 upstream: http://127.0.0.1:11434/v1
 # Sent in place of the client's key. Without it the client's own key is passed on.
 # upstream_key: sk-example
@@ -62,10 +62,10 @@ upstream: http://127.0.0.1:11434/v1
 upstream_timeout: 600
 # Request headers to forward to `upstream`, unmasked, besides the key and the provider's own.
 # forward_headers: [HTTP-Referer, X-Title]
-# Forward pictures, sound and files that can't be masked. Otherwise the request is refused.
+# Forward sound and files that can't be masked as they are, and pictures too unless `pictures` is mask.
 allow_media: false
-# What is sent for a picture is its masked text, the picture with values painted over (mask), or
-# nothing, with a 415 (refuse).
+# What is sent for a picture: text (its masked text) or mask (the picture with its values painted over). With refuse,
+# the request gets 415 (see docs/files.md).
 pictures: text
 # Routes to relay with no masking at all. Any other unknown route is refused.
 # unmasked_routes: [/v1/images/generations]
@@ -83,7 +83,7 @@ pictures: text
 
 ## What the model is told
 
-# Added as a system message once something is masked. An empty string switches it off.
+# Tells the model about placeholders, once something is masked. An empty string switches it off.
 # The default is followed by the forms of each type in the request, such as [PERSON_1.first]; your own is not.
 instruction: >-
   Tokens in square brackets are real names and values, which the user sees in their place.
@@ -129,7 +129,7 @@ detector_timeout: 30
 # An action for a type: mask (with a placeholder), substitute, redact (for good), keep, or block (the request).
 # DOB can also show the age.
 # types: {CARD: redact, SECRET: block, IP: keep, DOB: age}
-# Phrases that stay visible. One must cover all of a value.
+# Phrases that stay visible. A phrase must cover the whole of a value.
 # allow: [Acme Widgets Ltd]
 # Your own types: a list of terms, or a UTF-8 file with one on each line.
 # terms:
@@ -146,13 +146,13 @@ detector_timeout: 30
 
 ## A team gateway (see docs/teams.md)
 
-# Start on an address other than loopback although no key exists.
+# Let the proxy listen beyond loopback although no gateway key exists.
 allow_anonymous: false
 # Protect nothing: pass requests and replies unchanged, and only count what would have been masked.
 shadow: false
 # One JSON line for each request, never with a value: a file, or `-` for stdout.
 # audit_log: /var/log/nymgate/audit.jsonl
-# For `nymgate keys create NAME --policy hr` and for `group_policies`. A policy may set profile, mode, shadow,
+# Named policies, for `nymgate keys create NAME --policy hr` and `group_policies`. One may set profile, mode, shadow,
 # user_rate and user_concurrency, add to types, allow, terms, patterns and masked_tools, and limit models and
 # upstreams, where the setting `upstream` is named `default`.
 # Its callers can allow a value on the page only if it has `may_allow: true`.
