@@ -181,7 +181,7 @@ def _read(mention: Mention) -> tuple[list[_Profile], _Signature]:
     """The interpretations of a mention, and its signature."""
     pacing.checkpoint()
     names = readings_in_context(mention)
-    if not names[0].words:
+    if not names[0].words or any(map(str.isdigit, mention.text)):  # Speaker1 is not Speaker2
         return [], (fold(mention.text),)
     title, likely = word_before(mention.before), plausible(names)
     if names[0].cases & 1 and _is_a_cell(mention):  # «Валентина Орлова» there is not a form of «Валентин Орлов»

@@ -47,6 +47,7 @@ ROWS = [
     "‹a:Denzil K. Trewick jr.›, ‹a:Denzil Trewick›, ‹a:denzil_trewick›",
     "‹a:Thomas Ferriby›, or ‹a:Tom›",
     # similar names
+    "‹a:Feuil1›, ‹b:Feuil2›, ‹c:Feuil8›, ‹a:feuil1›",
     "‹a:Cheryl Baker› owes 10 and ‹b:Cheryl Barker› owes 900; ask ‹b:Barker›",
     "‹a:Mark Johnson› and ‹b:Mark Johnston›, ‹c:Marc Johnson›",
     "‹a:Mark Johnson› met Mr ‹b:Johnston›",
