@@ -26,7 +26,8 @@ _ANY_ESCAPE = re.compile(rf'{_UNICODE_ESCAPE}|\\"|\\[nrt](?![a-z])|{_WEB_ESCAPE}
 _MOST_LAYERS = 2  # of escapes inside JSON's own
 
 _INVISIBLE = "\u00ad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff\U000e0000-\U000e007f"
-_ODD = "\u00a0\u2000-\u200a\u2010-\u2012\u202f\u205f\u2212\u3000\u0660-\u0669\u06f0-\u06f9\ufb00-\ufb06\uff01-\uff5e"
+_OTHER_DIGITS = "".join(filter(str.isdecimal, map(chr, range(0x80, 0x10000))))  # Arabic, Devanagari, Thai and so on
+_ODD = f"{_OTHER_DIGITS}\u00a0\u2000-\u200a\u2010-\u2012\u202f\u205f\u2212\u3000\ufb00-\ufb06\uff01-\uff5e"
 _ODD_CHARACTER = re.compile(rf"[{_INVISIBLE}]++|[{_ODD}\U0001d400-\U0001d7ff]|[^\W\d_][\u0300-\u036f]++")
 _ANY_ODD = re.compile(rf"[{_INVISIBLE}{_ODD}\U0001d400-\U0001d7ff\u0300-\u036f]")
 _IS_INVISIBLE = re.compile(rf"[{_INVISIBLE}]").match

@@ -26,7 +26,6 @@ _STREETS = """Road|Street|Lane|Avenue|Crescent|Terrace|Gardens|Close|Mews|Grove|
 # These end other names too: High Court, Google Drive, Jurassic Park.
 _PLACES = """Drive|Way|Place|Court|Row|Square|Hill|Park|Walk|Rise|View|Green|Parade|Vale|Croft|Wharf|Quay|Yard|Gate|End
     |Chase|Fields?|Meadows?|Mount|Bank|Fold|Approach|Circus|Ridge|Dr|Pl|Sq|Ct"""
-_ANY_STREET = "".join(f"{_STREETS}|{_PLACES}".split())
 _WORD = r"""(?!(?:Tel|Phone|Email|Mobile|Dear|DOB|NHS|Date|Mrs?|Ms|I)\b)
     (?:St\.|[A-Z][A-Za-z'’]{1,20}+)(?:-[A-Za-z]{1,15}+){0,4}+(?![\d:@])"""
 _PLACE = rf"{_WORD}(?:[ ](?:(?:upon|on|under|le|de|of|the|y|yr)[ ])?{_WORD}){{0,3}}"
@@ -64,7 +63,7 @@ SHAPES = (
         _ADDRESS,
         _is_address,
         reach=(140, 90),
-        needs=rf"(?:[0-9][A-Z]{{2}}| (?:{_ANY_STREET}|{_ANY_STREET.upper()}))\b",
+        needs=r"[0-9](?:[A-Z]{2}\b|[A-Za-z]?,? [A-Z])",
     ),
     Shape(
         "UK address in lower case",

@@ -56,7 +56,10 @@ def _compile(patterns: list[str]) -> re2.Set:
 
 
 def _widened(pattern: str) -> str:
-    """RE2 knows only ASCII's letters and spaces. This matches wherever the pattern does in Python."""
+    """RE2 knows only ASCII's letters and spaces. This matches wherever the pattern does in Python.
+
+    Digits need no widening, since a `View` has made them ASCII.
+    """
 
     def widen(piece: re.Match[str]) -> str:
         if piece[0] == r"\b":

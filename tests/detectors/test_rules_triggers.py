@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from nymgate.detectors.rules import Rules, document, triggers
+from nymgate.detectors.view import View
 
 PROMPTS = Path(__file__).parents[2] / "training" / "prompts"
 
@@ -17,6 +18,11 @@ def test_triggers_lose_no_value(monkeypatch):
     monkeypatch.setattr(document, "find_triggers", lambda _: set(triggers._patterns.values()))
     assert sum(map(len, found)) > 300
     assert [text for text, spans in zip(texts, found, strict=True) if Rules().find(text) != spans] == []
+
+
+@pytest.mark.parametrize("text", ["I live at 12 Tanner STreet", "plate А१२३ВС", "ping fenella#৪৫৮৮ on Discord"])
+def test_an_odd_spelling_that_a_rule_accepts_sets_off_its_trigger(text):
+    assert Rules().find(View(text).text)
 
 
 @pytest.mark.parametrize(
