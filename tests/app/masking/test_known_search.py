@@ -1,5 +1,9 @@
 """A value that a later turn brings is masked in the earlier texts that hold it, and the rest are not read again."""
 
+import random
+import re
+from pathlib import Path
+
 import pytest
 
 from nymgate.app.masking.conversation import Conversation
@@ -7,8 +11,12 @@ from nymgate.app.masking.draft import Text, render
 from nymgate.detectors.known import KnownValues
 from nymgate.detectors.pipeline import Pipeline
 from nymgate.detectors.policy import Policy
+from nymgate.detectors.view import View
+from nymgate.detectors.word_index import WordIndex
+from nymgate.language.spelling import latin
 from nymgate.types import Span
 
+PROMPTS = Path(__file__).parents[3] / "training" / "prompts"
 PIPELINE = Pipeline({}, Policy("default", {}, ()), "")
 
 
@@ -39,3 +47,35 @@ def test_only_a_text_that_may_hold_a_new_value_is_searched_again(kind, value, ea
     assert searched == [f"See {earlier} today.", value]
     masked = render(searched[0], conversation.passages[searched[0]].marks)
     assert masked in (f"See [{kind}_1] today.", f"See [{kind}_2] today.")
+
+
+def respelt(value, draw):
+    at = draw.randrange(len(value))
+    return draw.choice(
+        [
+            value.upper(),
+            value.lower(),
+            latin(value),
+            value[:at] + value[at] + value[at:],
+            value[:at] + " " + value[at:],
+            value.replace(" ", draw.choice(["", "_", "\n", "\xa0"])),
+            value.replace("е", "ё"),
+            draw.choice(value.split()) + draw.choice(["", "у", "ой", "s", "Id"]),
+            draw.choice(["get", "8", "\ud800"]) + value,
+        ]
+    )
+
+
+def test_the_index_names_every_text_in_which_a_search_would_find_the_value():
+    marked = "".join(path.read_text(encoding="utf-8") for path in sorted(PROMPTS.glob("*.txt")))
+    draw, count = random.Random(1), 0
+    for kind, value in draw.sample(re.findall(r"‹(\w+):([^›]+)›", marked), 200):
+        known, index = KnownValues(), WordIndex()
+        known.learn(kind, value)
+        for _ in range(10):
+            text = View(f"Ask {respelt(respelt(value, draw), draw)} today.").text
+            index.add(text, text)
+        found = {text for text in index.names if any(known.find(text, is_restored=True))}
+        assert found <= known.texts_to_search(index)
+        count += len(found)
+    assert count > 500
