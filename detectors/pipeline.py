@@ -17,13 +17,13 @@ from nymgate.detectors.spans import merge
 from nymgate.detectors.tables import Table, find_tables
 from nymgate.detectors.view import View
 from nymgate.language.spelling import is_cyrillic
-from nymgate.types import KIND_NAME, STRICT_KINDS, Detector, NymgateError, Span
+from nymgate.types import KIND_NAME, Detector, NymgateError, Span
 
 SPAN_BYTES = 150
-"""What a cached span weighs."""
+"""About how much memory a cached span takes."""
 
 _RULES_CONTEXT, _TAGGER_CONTEXT = 400, 100
-"""How far these two look beyond a section of a long text. Other detectors get the whole text."""
+"""How many characters these two read on each side of a section of a long text. Other detectors get the whole text."""
 _BATCH_CHARACTERS, _BATCH_TEXTS = 8000, 128
 
 _by_section: Cache[bytes, list[Span]] = Cache(12 * MEGABYTE, lambda spans: SPAN_BYTES * len(spans))
@@ -73,7 +73,7 @@ class Pipeline:
     def find_many(self, subjects: Iterable[Subject], caller: str = "") -> Iterator[list[Span]]:
         """What `find` gives for each text. Short texts are read in batches, and long ones by section.
 
-        Callers share no cached section, or the time of an answer would tell what another one has sent.
+        Callers share no cached sections: a quick answer would tell one caller what another has sent.
         """
         for batch in _batches(subjects):
             pacing.checkpoint()
@@ -99,8 +99,8 @@ class Pipeline:
             parts = sections.split(text, sections.outside_tables(cuts, subject.tables), _RULES_CONTEXT)
             found[RULES] = self._read_sections(RULES, parts, caller, beside_russian=is_cyrillic(text))
         if TAGGER in self._detectors:
-            if RULES in found and all(self.policy.action(kind) == "keep" for kind in STRICT_KINDS):
-                text = without_settled_rows(text, subject.tables, found[RULES])
+            if RULES in found:
+                text = without_settled_rows(text, subject.tables, found[RULES], self.policy)
             found[TAGGER] = self._read_sections(TAGGER, sections.split(text, cuts, _TAGGER_CONTEXT), caller)
         return {name: found[name] for name in self._detectors}
 
@@ -129,7 +129,7 @@ class Pipeline:
         """One detector's spans for each text."""
         try:
             found = [list(spans) for spans in self._ask(self._detectors[name], texts, beside_russian)]
-            sound = all(
+            is_valid = all(
                 0 <= span.start < span.end <= len(text) and KIND_NAME.fullmatch(span.kind)
                 for text, spans in zip(texts, found, strict=True)
                 for span in spans
@@ -138,7 +138,7 @@ class Pipeline:
             raise DetectorError(str(error)) from None
         except Exception as error:  # its message may quote the text, so only its type is kept
             raise DetectorError(f"The detector '{name}' failed with {type(error).__name__}.") from None
-        if not sound:
+        if not is_valid:
             raise DetectorError(f"The detector '{name}' gave a span outside the text, or a malformed type.")
         return [[it if it.source else Span(it.start, it.end, it.kind, name) for it in spans] for spans in found]
 

@@ -7,6 +7,7 @@ link. What a team's own terms, patterns and other detectors find is never change
 from collections.abc import Callable, Mapping
 from itertools import chain
 
+from nymgate.detectors import sections
 from nymgate.detectors.known_names import SEEN_ELSEWHERE
 from nymgate.detectors.review.columns import Columns
 from nymgate.detectors.review.extents import fit_to_kinds
@@ -28,8 +29,9 @@ def review(text: str, by_detector: Mapping[str, list[Span]], tables: Callable[[]
     `tables` finds those of the text, which most texts never need.
     """
     ruled, guessed = by_detector.get(RULES, []), by_detector.get(TAGGER, [])
-    has_work = any(span.kind not in STRICT_KINDS for span in chain(ruled, guessed))
-    if not has_work and not (RULES in by_detector and has_unreadable_script(text)):  # Only a column shows such names.
+    has_values = any(span.kind not in STRICT_KINDS for span in chain(ruled, guessed))
+    # Only its column shows a name in a row that the tagger has skipped, or in a script that it can't read.
+    if not has_values and not (RULES in by_detector and (len(text) > sections.LONGEST or has_unreadable_script(text))):
         return list(chain.from_iterable(by_detector.values()))
     columns = Columns(text, tables())
     guessed = outside_language_names(text, outside_machine_text(text, columns.cut(guessed)))

@@ -257,7 +257,8 @@ def is_settled(column: Column, cell: Cell, is_hidden: bool) -> bool:
         return False
     if _MEASURE.fullmatch(value) or _DATE.fullmatch(value):
         return True
-    return bool(_NAME.fullmatch(value)) and not _SOMEONE.search(value) and not has_full_name(value)
+    may_name_someone = "." in value or _SOMEONE.search(value) or has_full_name(value)  # as "ann.rudd" does
+    return bool(_NAME.fullmatch(value)) and not may_name_someone
 
 
 def _is_header(text: str, first: Row, rows: list[Row], subjects: list[Subject]) -> bool:

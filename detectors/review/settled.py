@@ -1,9 +1,10 @@
-"""Spares the tagger the rows of a long table in which its guesses would change nothing."""
+"""Blanks out the rows of a long table that the tagger need not read, since its guesses would change nothing."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from nymgate import pacing
+from nymgate.detectors.policy import Policy
 from nymgate.detectors.review.columns import Column, columns_of, is_settled
 from nymgate.detectors.spans import merge, spliced
 from nymgate.detectors.tables import Cell, Row, Table
@@ -13,15 +14,23 @@ _FEWEST_ROWS = 100
 _ALWAYS_READ = 10  # rows, from the first
 
 
-def without_settled_rows(text: str, tables: Iterable[Table], ruled: Iterable[Span]) -> str:
-    """The text with spaces for each row whose every cell is hidden already, or will stay whatever is guessed.
+def without_settled_rows(text: str, tables: Iterable[Table], ruled: Iterable[Span], policy: Policy) -> str:
+    """The text with spaces in place of each settled row. Its length stays.
 
-    This holds only if places and well-known names stay visible: in an ordinary column, a guess becomes one of those.
+    A row is settled if each of its cells is hidden already, or will stay visible whatever the tagger guesses.
     """
     long = [table for table in tables if len(table.rows) >= _FEWEST_ROWS]
-    hidden = {(it.start, it.end) for it in merge(it for it in ruled if it.kind not in STRICT_KINDS)} if long else set()
-    rows = merge(Span(row[0][0], row[-1][1], "") for table in long for row in _settled_rows(text, table, hidden))
+    # In an ordinary column, a guess becomes a place or a well-known name. It counts if the policy hides those.
+    if not long or any(policy.action(kind) != "keep" for kind in STRICT_KINDS):
+        return text
+    hidden = {(it.start, it.end) for it in merge(it for it in ruled if policy.action(it.kind) != "keep")}
+    rows = merge(_extent(row) for table in long for row in _settled_rows(text, table, hidden))
     return spliced(text, ((row.start, row.end, " " * (row.end - row.start)) for row in rows))
+
+
+def _extent(row: Row) -> Span:
+    """The last cell may not end last: an aligned table puts an empty cell at the start of its line."""
+    return Span(row[0][0], max(end for _, end in row), "")
 
 
 def _settled_rows(text: str, table: Table, hidden: set[Cell]) -> Iterator[Row]:

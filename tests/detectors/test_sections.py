@@ -15,6 +15,7 @@ from nymgate.detectors.pipeline import Pipeline, Subject
 from nymgate.detectors.policy import Policy
 from nymgate.detectors.rules import Rules
 from nymgate.detectors.view import View
+from nymgate.types import Span
 
 
 def filler(length, gap="\n", seed=1):
@@ -157,6 +158,38 @@ def test_the_tagger_reads_only_the_rows_of_a_long_table_that_are_in_doubt(write)
     assert set(re.findall(r"u(\d+)@", read)) == {*map(str, range(1, 10)), "151", "201"}
     assert "ask Bev" in read
     assert sum(span.kind == "PERSON" for span in found) == 300
+
+
+class Spotter:
+    """Stands for a tagger that knows one value."""
+
+    def __init__(self, value, kind="PERSON"):
+        self.value, self.kind = value, kind
+
+    def find(self, text):
+        return [Span(*match.span(), self.kind) for match in re.finditer(re.escape(self.value), text)]
+
+
+def test_a_skipped_row_that_ends_in_an_empty_cell_moves_no_later_value():
+    rows = [f"{number:>4}  {'Leeds':>6}  {'paid' if number % 2 else ''}" for number in range(1, 500)]
+    text = "\n".join([f"{'id':>4}  {'town':>6}  status", *rows, "", "Send it to Fenella Drax today."])
+    [span] = pipeline(tagger=Spotter("Fenella Drax")).find(View(text))
+    assert text[span.start : span.end] == "Fenella Drax"
+
+
+@pytest.mark.parametrize(
+    ("header", "usual", "odd", "value", "kind", "actions"),
+    [
+        ("surname,town", "-,Leeds", "{},Leeds", "van der berg ap rhys bin ali", "PERSON", {}),  # no rule finds it
+        ("login,town", "-,Leeds", "{},Leeds", "Oakeshott", "PERSON", {"USERNAME": "keep"}),
+        ("town,status", "Leeds,paid", "Leeds,{}", "fen.drax", "EMAIL", {}),
+    ],
+)
+def test_a_value_deep_in_a_long_table_is_hidden_as_in_a_short_one(header, usual, odd, value, kind, actions):
+    detectors = Pipeline({"rules": Rules(), "tagger": Spotter(value, kind)}, Policy("default", actions, ()), "")
+    for rows in (20, 1000):
+        text = "\n".join([header, *[usual] * rows, odd.format(value), usual])
+        assert [text[span.start : span.end] for span in detectors.find(View(text))] == [value]
 
 
 def test_under_the_strict_profile_the_tagger_reads_every_row():
