@@ -18,7 +18,7 @@ def _shared_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--out", metavar="PATH", help="The file or folder to write. Needed with PATH."),
         click.option("--force", is_flag=True, help="Replace files at --out. The originals are never replaced."),
         click.option(
-            "--conversation", default="default", show_default=True, metavar="NAME", help="Whose placeholders to use."
+            "--conversation", default="default", show_default=True, metavar="NAME", help="The conversation to use."
         ),
     ]
     for option in reversed(options):

@@ -33,7 +33,7 @@ def list_conversations(user: str, config: Path | None) -> None:
 @click.option("--value", default="", help="Erase this name or value everywhere. With -, it is read from stdin.")
 @config_option
 def forget(conversation: str, caller: str, user: str, value: str, config: Path | None) -> None:
-    """Delete for good. Placeholders for what is deleted can't be restored any more."""
+    """Delete a conversation, a caller, a user or a value. Their placeholders can never be restored again."""
     from nymgate.app.proxy import erasure
 
     with opened_vault(config) as opened:
