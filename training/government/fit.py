@@ -20,7 +20,7 @@ _WIDTH, _LEFT, _RIGHT, _HIDDEN = 96, 128, 64, 192
 _SHAPE_FEATURES = 4  # they follow the lexicon's classes
 _LEARNT_LEMMAS = 6_000
 _BATCH, _ROUND, _WARM_UP = 256, 100, 50  # examples in a batch, and batches in a round and in the warm-up
-_RATE = 4e-3
+_RATE = 2.5e-3
 
 
 class Model(nn.Module):

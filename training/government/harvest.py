@@ -37,8 +37,7 @@ _ORGANISATIONS = frozenset(
     профсоюз прокуратура полиция администрация мэрия инспекция комитет комиссия департамент редакция издательство
     телеканал авиакомпания концерн холдинг товарищество кооператив парламент правительство суд""".split()
 )
-AHEAD = 120
-"""How many characters after a name an example keeps."""
+_AHEAD = 120  # the characters after a name that an example keeps
 _NAME_PARTS = frozenset({"Name", "Surn", "Patr"})
 _GENDERS = {"masc": "m", "femn": "f", "ms-f": "mf"}
 _MANS_ENDINGS = {
@@ -60,7 +59,7 @@ def names(text: str, random: Random) -> Iterator[Example]:
         if number and random.random() < 0.3 and 0 < start - found[number - 1][1] < 100:
             other_start, other_end, _ = found[number - 1]
             before = f"{text[max(0, start - 300) : other_start]}[PERSON_2]{text[other_end:start]}"
-        yield from _example(before, text[end : end + AHEAD], readings)
+        yield from _example(before, text[end : end + _AHEAD], readings)
 
 
 def nouns(text: str) -> Iterator[Example]:
@@ -78,13 +77,13 @@ def nouns(text: str) -> Iterator[Example]:
         if {case for _, case in readings} != {"ablt"} or (
             last and _part_of_speech(last[1]) in {"PREP", "PRTF", "PRTS"}
         ):
-            yield from _example(before, text[match.end() : match.end() + AHEAD], readings)
+            yield from _example(before, text[match.end() : match.end() + _AHEAD], readings)
 
 
 def pronouns(text: str) -> Iterator[Example]:
     """A pronoun before its verb stands where a name could, and shows how the words after it decide the case."""
     for match in _PRONOUN.finditer(text):
-        word, after = fold(match[1]), text[match.end() : match.end() + AHEAD]
+        word, after = fold(match[1]), text[match.end() : match.end() + _AHEAD]
         gender, cases = _PRONOUNS[word]
         last = _LAST_WORD.search(text, max(0, match.start() - 30), match.start())
         if last and _part_of_speech(last[1]) not in {"CONJ", "ADVB", "PRCL", "NOUN"}:
@@ -92,11 +91,6 @@ def pronouns(text: str) -> Iterator[Example]:
         # Before anything but a verb, "его" is likely to mean "his".
         if "accs" not in cases or _part_of_speech(match[2]) in {"VERB", "PRED"}:
             yield Example(text[max(0, match.start() - 100) : match.start()], after + EDGE, gender, frozenset(cases))
-
-
-def marked_name(before: str, name: str, after: str) -> Iterator[Example]:
-    parts = [readings for word in re.findall(_CAPITALISED, name) if (readings := _name_readings(word))]
-    yield from _example(before, after, _shared(parts))
 
 
 def _example(before: str, after: str, readings: Readings) -> Iterator[Example]:

@@ -15,7 +15,7 @@ _TWINS: dict[str | None, tuple[int, int]] = {
     "f": (CASES.index("dat"), CASES.index("loc")),
 }
 _TWIN_SHARE = 0.9
-_SURE = 0.99
+_SURE = 0.999
 _LEAST = 1e-12  # so that an allowed case always has some chance
 
 

@@ -1,5 +1,7 @@
 """Grammar rules that limit a name's case after a preposition, a form of address or a field's label."""
 
+import re
+
 from nymgate.language.lexicon import CASES
 from nymgate.language.spelling import fold
 from nymgate.types import EDGE
@@ -29,12 +31,14 @@ _ALLOWED = {
     for phrase in phrases.split(",")
 }
 _LEGAL_FORMS = frozenset("ооо ао пао оао зао нко ано фгуп гуп муп гбу гбуз гбоу мбоу мбдоу тсж снт ук".split())
+_COMPANY = re.compile(r"компани(?:я|и|ю|ей)|фирм(?:а|ы|е|у|ой)")
 _TAKE_THE_PREPOSITIONAL = frozenset("о об обо при в во на".split())
 
 
 def follows_a_legal_form(left: list[str]) -> bool:
-    """Whether an organisation's name stands after a word such as «ООО», where it is not declined."""
-    return fold(left[-2]) in _LEGAL_FORMS
+    """Whether an organisation's name stands after a word such as «ООО» or «фирма», where it is not declined."""
+    word = fold(left[-2])
+    return word in _LEGAL_FORMS or bool(_COMPANY.fullmatch(word))
 
 
 def allowed_cases(left: list[str]) -> frozenset[str]:
