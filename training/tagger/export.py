@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from nymgate.detectors.tagger.words import FEATURES, PIECES, VECTOR_BYTES
 from training.tagger.fit import load_network
+from training.tagger.fuse import fuse
 from training.tagger.network import Network
 
 
@@ -59,5 +60,6 @@ def export(weights: Path, work: Path, folder: Path) -> None:
         quantize_dynamic(
             full, folder / "network.onnx", ["MatMul"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8
         )
+    fuse(folder / "network.onnx")
     for name in ("pieces.json", "lexicon.npz", "vectors.npz"):
         shutil.copyfile(work / name, folder / name)

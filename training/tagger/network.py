@@ -76,7 +76,7 @@ class Layer(nn.Module):
     def forward(self, states: Tensor, present: Tensor | None) -> Tensor:
         normal = self.first_norm(states)
         padded = functional.pad(normal if present is None else normal * present[..., None], (0, 0, REACH, REACH))
-        # A depthwise convolution, spelt out because onnxruntime's own is slow.
+        # A depthwise convolution, spelt out. `fuse` replaces it in the exported network.
         near = sum(padded[:, at : at - 2 * REACH or None] * self.neighbours[at] for at in range(2 * REACH + 1))
         states = states + _dropout(near + self.attention(normal + near, present), self.training)
         return states + _dropout(self.down(self.up(self.second_norm(states)).relu()), self.training)
