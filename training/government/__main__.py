@@ -5,6 +5,7 @@ import bz2
 import io
 import json
 import subprocess
+from collections.abc import Callable, Iterable
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
@@ -53,7 +54,11 @@ def outside(clones: Path, work: Path, exclude: list[Path]) -> Sources:
         saved.write_bytes(bz2.compress(json.dumps(found, ensure_ascii=False).encode()))
     texts, random = json.loads(bz2.decompress(saved.read_bytes())), Random(_SEED)
     texts["books"] = [book[_OF_A_BOOK] for book in texts["books"]]
-    finders = {"names": partial(harvest.names, random=random), "nouns": harvest.nouns, "pronouns": harvest.pronouns}
+    finders: dict[str, Callable[[str], Iterable[Example]]] = {
+        "names": partial(harvest.names, random=random),
+        "nouns": harvest.nouns,
+        "pronouns": harvest.pronouns,
+    }
     sources: Sources = []
     for genre, kind, nominatives, weight in _OUTSIDE:
         examples = (example for text in texts[genre] for example in finders[kind](text))
