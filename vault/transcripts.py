@@ -7,6 +7,7 @@ from typing import Any
 
 import orjson
 
+from nymgate.vault.database import Execute
 from nymgate.vault.store import Vault
 
 Message = dict[str, Any]
@@ -38,6 +39,16 @@ def erase(vault: Vault, holds: Callable[[str], bool]) -> set[str]:
         for key in found:
             execute("DELETE FROM messages WHERE conversation = ?", [key])
     return found
+
+
+def move(vault: Vault, execute: Execute, source: str, target: str, unless: Callable[[str], bool]) -> None:
+    """Give a conversation's messages to another, within a transaction. None is moved if `unless` holds for one."""
+    rows = execute("SELECT id, body FROM messages WHERE conversation = ?", [source])
+    bodies = {key: vault.database.unseal(body, "messages", source, key) for key, body in rows}
+    if not any(unless(text_of(orjson.loads(body))) for body in bodies.values()):
+        update = "UPDATE messages SET conversation = ?, body = ? WHERE conversation = ? AND id = ?"
+        for key, body in bodies.items():
+            execute(update, [target, vault.database.seal(body, "messages", target, key), source, key])
 
 
 def text_of(message: Message) -> str:

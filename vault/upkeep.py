@@ -114,14 +114,21 @@ def _erase_in(vault: Vault, summary: Summary, holds: Callable[[str], bool]) -> b
     marks = [mark for record in records for passage in record for mark in passage.marks]
     gone = {mark.placeholder for mark in marks if mark.mention and holds(mark.mention.text)}
     cleaned = [[_without(passage, gone, holds) for passage in record] for record in records]
-    label = Label(*("" if holds(text) else text for text in (summary.name, summary.title)))
+    wordings = {mark.mention.text.lower() for mark in marks if mark.mention and mark.placeholder in gone}
+
+    def mentions(text: str) -> bool:
+        """Also by a shorter wording of the same entity, such as a first name."""
+        return holds(text) or any(wording in text.lower() for wording in wordings)
+
+    label = Label("" if holds(summary.name) else summary.name, "" if mentions(summary.title) else summary.title)
     if cleaned == records and label == (summary.name, summary.title):
         return False
     with vault.database.transaction(writes=True) as execute:
         if execute("UPDATE conversations SET head = head WHERE id = ? AND head = ? RETURNING 1", position):
             bodies = list(map(encode, cleaned))
-            heir = vault.create(execute, summary.caller, label, bodies, summary.updated, chat_of(summary.id))
-            execute("UPDATE anchors SET conversation = ? WHERE conversation = ?", [heir.conversation, summary.id])
+            successor = vault.create(execute, summary.caller, label, bodies, summary.updated, chat_of(summary.id))
+            execute("UPDATE anchors SET conversation = ? WHERE conversation = ?", [successor.conversation, summary.id])
+            transcripts.move(vault, execute, summary.id, successor.conversation, unless=mentions)
             execute("DELETE FROM conversations WHERE id = ?", [summary.id])
     return True
 

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 from operator import itemgetter
+from typing import NamedTuple
 
 from nymgate.app.failure import Failure
 from nymgate.app.formats.base import Json, NotePlace, Parent, WireFormat
 from nymgate.app.formats.caching_walker import CachingWalker
 from nymgate.app.formats.framing import dumps
-from nymgate.app.formats.walker import PREAMBLE
+from nymgate.app.formats.walker import PREAMBLE, Walker
 from nymgate.app.masking.draft import Text, render
 from nymgate.app.masking.masker import ConversationRef, MaskedTexts, Masker
 from nymgate.app.masking.nomask import TAG, without_tags
@@ -21,12 +22,12 @@ from nymgate.app.masking.tally import new_values
 from nymgate.app.proxy.attachments import read_attachments
 from nymgate.app.proxy.body import parse
 from nymgate.app.proxy.embedding_aliases import with_aliases
-from nymgate.app.proxy.pictures import put_pictures, take_pictures
+from nymgate.app.proxy.pictures import Unpainted, put_pictures, take_pictures
 from nymgate.app.proxy.rendering import Renderings
 from nymgate.app.proxy.signed_blocks import find_stale_blocks
 from nymgate.app.settings import Settings
 from nymgate.app.upstream.client import DEFAULT
-from nymgate.app.upstream.routing import by_model, by_types, check_access
+from nymgate.app.upstream.routing import by_model, by_types, check_access, models_asked_for
 from nymgate.detectors.pipeline import Pipeline
 from nymgate.vault.stored_replies import StoredReplies
 
@@ -70,6 +71,28 @@ class PreparedRequest:
             yield dumps(request)
 
 
+class RequestTexts(NamedTuple):
+    history: list[tuple[int, Text]]
+    """In order, each with the index of its item. The pictures' texts are among them."""
+    others: list[Text]
+    pictures: list[Unpainted]
+    has_tags: bool
+    """Whether `<nomask>` tags were taken out of the history."""
+
+
+def read_texts(wire: WireFormat, request: Json, walker: Walker, settings: Settings, policy: str | None) -> RequestTexts:
+    """All that is to be masked. In `request`, attached files are replaced by their text."""
+    read_attachments(wire, request, settings)
+    pictures = take_pictures(wire, request, settings)
+    history, others = walker.texts(request, settings.max_characters)
+    has_tags = settings.nomask_tags and settings.may_allow(policy) and any(TAG in it.value for _, it in history)
+    if has_tags:
+        history = [(item, without_tags(text)) for item, text in history]
+    if pictures:
+        history = sorted([*history, *((it.item, it.text) for it in pictures)], key=itemgetter(0))
+    return RequestTexts(history, others, pictures, has_tags)
+
+
 class Preparer:
     def __init__(self, masker: Masker, settings: Settings) -> None:
         self._masker = masker
@@ -95,15 +118,8 @@ class Preparer:
         wire.check(request)
         if deployment:  # for an upstream that is not Azure
             request.setdefault("model", deployment)
-        read_attachments(wire, request, settings)
-        pictures = take_pictures(wire, request, settings)
         walker = CachingWalker(wire.layout, settings.allow_media, ref.credential)
-        history, others = walker.texts(request, settings.max_characters)
-        has_tags = settings.nomask_tags and settings.may_allow(policy) and any(TAG in it.value for _, it in history)
-        if has_tags:
-            history = [(item, without_tags(text)) for item, text in history]
-        if pictures:
-            history = sorted([*history, *((it.item, it.text) for it in pictures)], key=itemgetter(0))
+        history, others, pictures, has_tags = read_texts(wire, request, walker, settings, policy)
         parent = Parent(stored_id) if stored_id else wire.parent(request)
         ref, stored_at = self._follow(parent, ref) if parent else (ref, None)
         masked = self._mask(wire, ref._replace(end_user=wire.end_user(request)), pipeline, history, others)
@@ -127,10 +143,8 @@ class Preparer:
         edits = {PREAMBLE: "schemas widened", **notes} if masked.entities and walker.widen_schemas() else notes
         texts = chain(((PREAMBLE, text) for text in others), history)
         stale, edits_digest = find_stale_blocks(wire, request, masked, texts, edits) if wire.signs else ([], "")
-        models = [request.get("model"), deployment or request.get("model")]
+        models = models_asked_for(request, deployment)
         upstream = self._route(wire, request, masked.kinds.union(counts), stored_at, deployment)
-        if request.get("models") or request.get("fallbacks"):  # the upstream may then pick another
-            models.append(None)
         # No model reads a stored conversation until a response is asked for.
         check_access(settings, policy, [] if wire.memory == "stored" else models, upstream)
         new = new_values(masked, [text for _, text in history], others)

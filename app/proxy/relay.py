@@ -12,7 +12,7 @@ from nymgate.app.formats.base import NotePlace, WireFormat
 from nymgate.app.proxy.body import conversation_of
 from nymgate.app.proxy.console import show
 from nymgate.app.proxy.delivery import deliver
-from nymgate.app.proxy.exchange import Exchange
+from nymgate.app.proxy.exchange import UNBUFFERED, Exchange
 from nymgate.app.proxy.service import Service
 from nymgate.app.upstream.client import DEFAULT, Upstream, relayed_headers
 from nymgate.app.upstream.routing import by_model, check_access
@@ -62,15 +62,20 @@ async def relay_unmasked(service: Service, exchange: Exchange) -> None:
     if model or body:  # what a body asks for is unread, so a key that is held to some models may not send one
         check_access(service.settings, exchange.visit.policy, [model], name)
     upstream, exchange.visit.upstream = service.upstreams[name], name or "default"
-    async with call(upstream, request, body, request.headers.get("content-type", "application/json")) as response:
-        await exchange.start(response.status_code, relayed_headers(response))
+    await pass_through(exchange, call(upstream, request, body, request.headers.get("content-type", "application/json")))
+
+
+async def pass_through(exchange: Exchange, calling: AbstractAsyncContextManager[httpx.Response]) -> None:
+    """Hand the upstream's response to the client as it arrives, unchanged."""
+    async with calling as response:
+        await exchange.start(response.status_code, [*relayed_headers(response), UNBUFFERED])
         async for data in response.aiter_bytes():
             await exchange.write(data)
     await exchange.write(b"", last=True)
 
 
 def call(
-    upstream: Upstream, request: Request, body: bytes, content_type: str = "application/json"
+    upstream: Upstream, request: Request, body: bytes, content_type: str = "application/json", may_resume: bool = False
 ) -> AbstractAsyncContextManager[httpx.Response]:
-    headers = {**request.headers, "content-type": content_type}
-    return upstream.call(request.method, request.scope["path"], headers, request.query_params.multi_items(), body)
+    headers, query = {**request.headers, "content-type": content_type}, request.query_params.multi_items()
+    return upstream.call(request.method, request.scope["path"], headers, query, body, may_resume)

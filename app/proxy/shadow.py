@@ -5,24 +5,20 @@ import time
 from collections import Counter
 from contextlib import suppress
 from functools import partial
-from operator import itemgetter
 
 from nymgate.app.failure import Failure, as_failure
 from nymgate.app.formats.base import Json, WireFormat
 from nymgate.app.formats.walker import Walker
 from nymgate.app.logs import log, log_failure
 from nymgate.app.masking.masker import ConversationRef
-from nymgate.app.masking.nomask import without_tags
 from nymgate.app.masking.tally import new_values
-from nymgate.app.proxy.attachments import read_attachments
 from nymgate.app.proxy.body import parse
 from nymgate.app.proxy.exchange import Exchange
-from nymgate.app.proxy.pictures import take_pictures
-from nymgate.app.proxy.relay import relay_masked
+from nymgate.app.proxy.prepare import read_texts
+from nymgate.app.proxy.relay import call, pass_through, relay_masked
 from nymgate.app.proxy.service import Service
 from nymgate.app.settings import Settings
-from nymgate.app.upstream.client import relayed_headers
-from nymgate.app.upstream.routing import by_model, check_access
+from nymgate.app.upstream.routing import by_model, check_access, models_asked_for
 from nymgate.detectors.pipeline import Pipeline
 from nymgate.types import NymgateError
 
@@ -47,7 +43,7 @@ def shadow_notice(settings: Settings) -> str:
 
 
 async def _relay_unchanged(wire: WireFormat, service: Service, exchange: Exchange) -> None:
-    request, visit = exchange.request, exchange.visit
+    visit = exchange.visit
     name = await asyncio.to_thread(_route, wire, service.settings, exchange)
     visit.is_shadow, visit.upstream = True, name or "default"
     try:
@@ -60,19 +56,7 @@ async def _relay_unchanged(wire: WireFormat, service: Service, exchange: Exchang
         if not isinstance(error, NymgateError):  # the text of our own errors may say that nothing was forwarded
             log_failure(error)
     visit.added_seconds = time.perf_counter() - visit.started
-    call = service.upstreams[name].call(
-        request.method,
-        request.scope["path"],
-        {**request.headers, "content-type": "application/json"},
-        request.query_params.multi_items(),
-        exchange.body,
-        may_resume=True,
-    )
-    async with call as response:
-        await exchange.start(response.status_code, [*relayed_headers(response), (b"x-accel-buffering", b"no")])
-        async for data in response.aiter_bytes():
-            await exchange.write(data)
-    await exchange.write(b"", last=True)
+    await pass_through(exchange, call(service.upstreams[name], exchange.request, exchange.body, may_resume=True))
 
 
 def _route(wire: WireFormat, settings: Settings, exchange: Exchange) -> str:
@@ -81,10 +65,8 @@ def _route(wire: WireFormat, settings: Settings, exchange: Exchange) -> str:
     with suppress(Failure):  # the upstream will say what is wrong with the body
         request = parse(exchange.body)
     deployment = exchange.request.path_params.get("deployment")
-    models = [request.get("model") or deployment, deployment or request.get("model")]
-    name = by_model(settings, models[1] or "")
-    if request.get("models") or request.get("fallbacks"):  # the upstream may then pick another
-        models.append(None)
+    name = by_model(settings, deployment or request.get("model") or "")
+    models = models_asked_for(request, deployment)
     check_access(settings, exchange.visit.policy, models if exchange.body and wire.memory != "stored" else [], name)
     return name
 
@@ -98,12 +80,8 @@ def _count(
     """
     settings, visit, request = service.settings, exchange.visit, parse(exchange.body)
     wire.check(request)
-    read_attachments(wire, request, settings)
-    pictures = take_pictures(wire, request, settings)
-    history, others = Walker(wire.layout, settings.allow_media).texts(request)
-    if settings.nomask_tags and settings.may_allow(visit.policy):
-        history = [(item, without_tags(text)) for item, text in history]
-    turns = [text for _, text in sorted([*history, *((it.item, it.text) for it in pictures)], key=itemgetter(0))]
+    history, others, *_ = read_texts(wire, request, Walker(wire.layout, settings.allow_media), settings, visit.policy)
+    turns = [text for _, text in history]
     masked = service.masker.mask_apart(ConversationRef(visit.credential), pipeline, [*turns, *others])
     counts = Counter(mark.placeholder.kind for text in (*turns, *others) for mark in masked.passages[text].marks)
     return counts, new_values(masked, turns, others)

@@ -69,7 +69,7 @@ def _name_person(settings: Settings, headers: Headers, scope: Scope, visit: Visi
     """Any key may name a user, which only divides its own conversations. A group can loosen the policy."""
     visit.user = headers.get(settings.user_header or "") or None
     is_front_end = visit.key is None or visit.key.name in settings.front_end_keys
-    is_exempt = scope["path"].startswith(_OPERATOR_PATHS) or lists_models(scope)
+    is_exempt = (scope["path"].startswith(_OPERATOR_PATHS) and scope["path"] != paths.SEND) or lists_models(scope)
     if settings.require_user_header and (is_front_end or not settings.front_end_keys) and not (visit.user or is_exempt):
         message = f"This gateway needs the header {settings.user_header} to say who is asking (require_user_header)."
         raise Failure(403, "user_header_needed", message)

@@ -1,5 +1,6 @@
 """`POST /mask` and `/restore`, for programs that want only the masking."""
 
+import asyncio
 import secrets
 
 from nymgate.app.failure import Failure, bad_request
@@ -16,24 +17,24 @@ from nymgate.detectors.pipeline import Pipeline
 
 async def mask(service: Service, exchange: Exchange) -> None:
     def work(pipeline: Pipeline) -> bytes:
-        text, ref = _read(service, exchange)
-        ref = ref._replace(name=ref.name or secrets.token_hex(16))
         masked = service.masker.mask(ref, pipeline, [Text(text)])
         marks, exchange.visit.may_miss_names = masked.passages[Text(text)].marks, masked.may_miss_names
         tally(exchange.visit, masked, [Text(text)])
         return dumps({"text": render(text, marks), "conversation": ref.name})
 
-    await exchange.whole(200, [JSON_TYPE], await service.mask(work, len(exchange.body), exchange.visit))
+    text, ref = await asyncio.to_thread(_read, service, exchange)
+    ref = ref._replace(name=ref.name or secrets.token_hex(16))
+    await exchange.whole(200, [JSON_TYPE], await service.mask(work, len(exchange.body), exchange.visit, ref.name))
 
 
 async def restore(service: Service, exchange: Exchange) -> None:
     def work(_: Pipeline) -> bytes:
-        text, ref = _read(service, exchange)
-        if ref.name is None:
-            raise bad_request("'conversation' is missing. Give the one that /mask answered with.")
         return dumps({"text": stored(service, ref).restore(text), "conversation": ref.name})
 
-    await exchange.whole(200, [JSON_TYPE], await service.mask(work, len(exchange.body), exchange.visit))
+    text, ref = await asyncio.to_thread(_read, service, exchange)
+    if ref.name is None:
+        raise bad_request("'conversation' is missing. Give the one that /mask answered with.")
+    await exchange.whole(200, [JSON_TYPE], await service.mask(work, len(exchange.body), exchange.visit, ref.name))
 
 
 def stored(service: Service, ref: ConversationRef) -> MaskedTexts:

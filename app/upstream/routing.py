@@ -3,6 +3,7 @@
 from collections.abc import Set
 
 from nymgate.app.failure import Failure
+from nymgate.app.formats.base import Json
 from nymgate.app.settings import Settings, is_among
 from nymgate.app.upstream.client import DEFAULT
 
@@ -13,6 +14,14 @@ def by_model(settings: Settings, model: str) -> str:
 
 def by_types(settings: Settings, kinds: Set[str]) -> str | None:
     return next((name for name, upstream in settings.upstreams.items() if not kinds.isdisjoint(upstream.types)), None)
+
+
+def models_asked_for(request: Json, deployment: str | None) -> list[str | None]:
+    """Every model that an upstream could take from the request. None stands for one of the upstream's own choice."""
+    models = [request.get("model") or deployment, deployment or request.get("model")]
+    # Servers that are written in Go, such as Ollama, ignore the case of a key.
+    models += [str(value) for key, value in request.items() if key != "model" and key.lower() == "model"]
+    return [*models, None] if request.get("models") or request.get("fallbacks") else models
 
 
 def check_access(settings: Settings, policy: str | None, models: list[str | None], upstream: str) -> None:

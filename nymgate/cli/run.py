@@ -30,6 +30,8 @@ _NOT_FOUND = 127  # as in a shell
 def run(command: tuple[str, ...], **flags: Any) -> None:
     """Run claude, codex, aider or any program through a proxy of its own.
 
+    It deletes idle conversations only if you have set retention_days.
+
     Example: nymgate run -- claude --continue
     """
     from nymgate.cli.background import HOST, Report, proxy_for
@@ -55,8 +57,10 @@ def _settings_by_vendor(client: Client, flags: dict[str, Any]) -> "list[Settings
 
     flags |= {"show": False, "ui": False}
     settings = load_settings(**flags)
+    if "retention_days" not in settings.model_fields_set:  # a server on the same vault may have a longer one
+        flags["retention_days"] = 0
     if "upstream" in settings.model_fields_set:
-        return [settings] * len(client.vendors)
+        return [load_settings(**flags)] * len(client.vendors)
     if len(client.vendors) > 1:  # nothing says which of them a key would be for
         flags |= {"upstream_key": None, "upstream_key_command": None, "upstream_headers": {}}
     return [load_settings(**flags, upstream=vendor.upstream(os.environ)) for vendor in client.vendors]

@@ -21,6 +21,6 @@ def ui(no_open: bool, **flags: Any) -> None:
     link = opening.link(settings)
     click.echo(link)
     advice = f"The link works for {tokens.HOURS} hours. Keep it to yourself."
-    click.echo(advice if "#" in link else "The page will ask for your gateway key.", err=True)
+    click.echo(advice if "#" in link else "The page will ask for your gateway key or sign-in token.", err=True)
     if not (no_open or opening.browse(link)):
         click.echo("No browser could be opened, so paste the link into one.", err=True)

@@ -15,6 +15,7 @@ from nymgate.app.proxy.service import Service
 from nymgate.app.server.routes import create_app
 from nymgate.app.settings import SettingError, load_settings
 from tests.app.server.test_gateway import bearer, new_key, run
+from tests.app.server.test_reloading import serve
 from tests.rig import MAIL, OTHER_MAIL, content_of, eventually, say, serving
 
 jwt = pytest.importorskip("jwt")
@@ -80,6 +81,22 @@ def test_a_renewed_token_keeps_its_conversations_and_nobody_else_gets_them(eithe
     for token in (issuer.token(sub="бен"), new_key("webui")):
         assert content_of(proxy.chat(OTHER_MAIL, "work", token, {"x-user": ANN_ID})) == OTHER_MAIL
     assert proxy.get("/ui/api/session", headers=bearer(issuer.token(sub="бен"))).json()["user"] == "бен"
+
+
+def test_a_public_address_needs_no_key_and_lets_in_only_tokens(issuer, upstream, monkeypatch):
+    monkeypatch.setenv("NYMGATE_HOST", "0.0.0.0")
+    with serve(upstream) as (_, proxy):
+        assert [status(proxy, token) for token in (issuer.token(), "sk-any")] == [200, 401]
+        assert [proxy.get(path).status_code for path in ("/metrics", "/ui/api/session")] == [401, 401]
+
+
+def test_the_page_opens_without_any_gateway_key_and_corrections_are_the_subjects(issuer, proxy, upstream):
+    assert "will ask for" in run("ui", "--no-open", "--port", str(proxy.base_url.port))
+    correction = {"action": "mask", "text": "Kestrel", "kind": "ORG"}
+    proxy.post("/ui/api/correct", json=correction, headers=bearer(issuer.token())).raise_for_status()
+    for token, sent in ((issuer.token(lasts=600), "[ORG_1]"), (issuer.token(sub="ben"), "Kestrel")):
+        proxy.chat("Kestrel", key=token)
+        assert upstream.texts == [sent]
 
 
 def test_a_leaver_is_forgotten_by_their_subject(either_store, issuer, proxy, upstream):

@@ -71,17 +71,26 @@ def test_a_value_is_erased_everywhere_and_its_number_is_not_reused(text, value, 
 
 
 @pytest.mark.usefixtures("either_store")
-@pytest.mark.parametrize("deleter", ["server", "command"])
-def test_only_the_server_or_the_command_for_it_deletes_idle_conversations(start, monkeypatch, tmp_path, deleter):
+@pytest.mark.parametrize("deleter", ["server", "command", "run with the setting"])
+def test_only_the_server_or_the_command_for_it_deletes_idle_conversations(
+    start, upstream, monkeypatch, tmp_path, deleter
+):
     with monkeypatch.context() as patch:
         patch.setattr(time, "time", lambda now=time.time: now() - 31 * 86_400)
         mask(MAIL)
     mask(MAIL, "recent")
     for command in (["vault", "backup", str(tmp_path / "backup.db")], ["vault", "list"], ["keys", "list"]):
         run(*command)
+    run("run", "--upstream", upstream.url, "--", sys.executable, "-c", "")
     start(retention_days=0)
     assert restore("[EMAIL_1]") == MAIL
-    start() if deleter == "server" else run("vault", "expire", "--days", "30")
+    if deleter == "server":
+        start()
+    elif deleter == "command":
+        run("vault", "expire", "--days", "30")
+    else:
+        monkeypatch.setenv("NYMGATE_RETENTION_DAYS", "30")
+        run("run", "--upstream", upstream.url, "--", sys.executable, "-c", "")
     assert restore("[EMAIL_1]", "recent") == MAIL
     with pytest.raises(nymgate.NymgateError, match="no conversation"):
         restore("[EMAIL_1]")

@@ -20,13 +20,13 @@ from nymgate.vault.callers import Keys
 
 
 def link(settings: Settings) -> str:
-    """The token is in the fragment, which a browser sends nowhere. A gateway with keys needs none."""
+    """The token is in the fragment, which a browser sends nowhere. A gateway with keys or sign-in needs none."""
     origin = origin_of(settings.host, settings.port, is_tls=bool(settings.tls_cert_file))
     status = _status(settings, origin, ROOT)
     if status != 200:
         raise NymgateError(f"{origin} has no page (HTTP {status}). If that is nymgate, check its setting ui.")
     with closing(open_vault(settings)) as vault:
-        if Keys(vault).all():
+        if settings.oidc or Keys(vault).all():
             return origin + ROOT
         token = tokens.issue(vault)
     if _status(settings, origin, f"{API}session", token) == 401:

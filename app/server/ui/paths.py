@@ -2,6 +2,8 @@
 
 ROOT = "/ui/"
 API = "/ui/api/"
+SEND = API + "send"
+"""The only one of the page's routes that reaches a model."""
 
 QUIET = frozenset(
     API + name

@@ -9,6 +9,7 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from nymgate.app.proxy.shadow import shadow_notice
 from nymgate.app.settings import load_settings
 from nymgate.vault import upkeep
+from nymgate.vault.callers import Key
 from tests.app.server.test_gateway import bearer, new_key, run
 from tests.app.server.test_reloading import serve
 from tests.rig import ANN, MAIL, OTHER_MAIL, assistant, eventually, say, user
@@ -69,11 +70,12 @@ def test_values_are_counted_apart_from_masked_ones_and_not_stored(either_store, 
         ([user(MAIL)], "blocked_by_policy"),
         ([user(f"BREAK THE DETECTOR {ANN}")], "detector_failed"),
         ([], "invalid_request"),
+        ([user("long " * 1000)], "request_too_large"),
     ],
 )
 def test_what_would_be_refused_is_forwarded_and_noted(audit, start, upstream, caplog, messages, code):
     upstream.script = say("ok")
-    assert start(shadow=True, types={"EMAIL": "block"}).chat(messages).status_code == 200
+    assert start(shadow=True, types={"EMAIL": "block"}, max_characters=2000).chat(messages).status_code == 200
     assert upstream.seen[-1]["messages"] == messages
     assert audit(1)[0]["would_refuse"] == code
     assert "thorvald" not in caplog.text.lower()
@@ -109,6 +111,14 @@ def test_keys_limits_and_routing_by_model_still_hold(start, upstream, monkeypatc
     assert [reply.status_code for reply in replies] == [200, 200, 403, 403, 401, 403, 429]
     assert [it.headers.get("authorization") for it in upstream.requests] == [None, "Bearer sk-other"]
     assert not any(secret in str([it.headers for it in upstream.requests]) for secret in (key, "ann-id"))
+
+
+@pytest.mark.parametrize("shadow", [False, True])
+def test_a_model_under_a_key_in_capitals_is_held_to_the_policy(start, upstream, shadow):
+    """Servers that are written in Go, such as Ollama, read `Model` as `model`."""
+    proxy = start(shadow=shadow, policies={"few": {"models": ["m"]}})
+    key = proxy.service.keys.create(Key("ann", "few"))
+    assert [proxy.chat("hi", key=key, Model=model).status_code for model in ("m", "large")] == [200, 403]
 
 
 def test_the_mask_api_and_the_page_still_mask(start, upstream):

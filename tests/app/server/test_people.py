@@ -113,6 +113,8 @@ def test_a_request_that_names_nobody_can_be_refused(start, upstream):
     key, admin = new_key("webui"), new_key("ops", "--admin")
     assert proxy.chat("hi", key=key).json()["error"]["code"] == "user_header_needed"
     assert proxy.post("/mask", json={"text": "hi"}, headers=bearer(key)).status_code == 403
+    on_the_page = bearer(key) | {"x-conversation-id": "page-a"}
+    assert proxy.post("/ui/api/send", json={"text": "hi", "model": "m"}, headers=on_the_page).status_code == 403
     assert len(upstream.seen) == 1
     upstream.script = lambda _: JSONResponse({"data": []})
     for path in ("/v1/models", "/metrics", "/admin/conversations", "/ui/api/session", "/readyz"):

@@ -12,6 +12,8 @@ const TITLE_LENGTH = 48;
 /** `name` decides the numbering of its placeholders. It has an `id` once it is in the vault. */
 export let conversation = { name: "", id: null, title: "", messages: [] };
 let version = 0;
+/** A title that the vault doesn't have yet. No other is written back, since the vault may have erased it. */
+let unsavedTitle = "";
 
 /** What a listed conversation is called: its title, a client's name for it, or its first values. */
 export function titleOf({ title, name, values = [] }) {
@@ -22,6 +24,7 @@ export function titleOf({ title, name, values = [] }) {
 export async function open(name) {
   if (name !== conversation.name) {
     conversation = { name, id: null, title: "", messages: [] };
+    unsavedTitle = "";
     thisTab.set("conversation", name);
     emit("opened");
     emit("conversation");
@@ -39,7 +42,7 @@ export function openNew() {
 /** Read it from the vault. Throws if it has gone from there, since its numbering would start again unnoticed. */
 export async function load() {
   const asked = (version += 1);
-  const { name, id: knownId, title: chosenTitle } = conversation;
+  const [{ name, id: knownId }, chosenTitle] = [conversation, unsavedTitle];
   const { id, title, messages } = await ask("transcript", { conversation: name });
   if (asked !== version || name !== conversation.name) return;
   if (id && name === thisTab.get("unstored")) thisTab.set("unstored", null);
@@ -76,10 +79,17 @@ function firstWords(pieces) {
 /** With no title, the open conversation is called by its first words. */
 export async function rename({ id, name }, title) {
   if (name === conversation.name) {
-    conversation.title = title ||= firstWords(conversation.messages[0]?.pieces ?? []);
+    conversation.title = unsavedTitle = title ||= firstWords(conversation.messages[0]?.pieces ?? []);
     emit("conversation");
   }
-  if (id) await ask("rename", { json: { id, title } }).then(() => emit("renamed"), toastProblem);
+  if (!id) return;
+  try {
+    await ask("rename", { json: { id, title } });
+    if (unsavedTitle === title) unsavedTitle = "";
+    emit("renamed");
+  } catch (problem) {
+    toastProblem(problem);
+  }
 }
 
 /** A new tab goes on with the latest conversation, whose answer may be waiting on a chat site. */

@@ -3,6 +3,7 @@
 import pytest
 from starlette.responses import JSONResponse
 
+from nymgate.app.proxy.erasure import forget
 from nymgate.vault.callers import Key
 from tests.rig import ANN, BEN, MAIL, say
 
@@ -14,7 +15,7 @@ def said(call, proxy, name=A, **options):
     return [(it["how"], "".join(piece["text"] for piece in it["pieces"])) for it in messages]
 
 
-def test_messages_of_a_chat_site_go_to_the_upstream_as_masked_history(proxy, call, upstream):
+def test_messages_of_a_chat_site_go_to_the_upstream_as_masked_history(either_store, proxy, call, upstream):
     upstream.script = say("Fine")
     call(proxy, "mask", {"text": f"Ask {ANN}"}, conversation=A)
     call(proxy, "restore", {"text": f"[PERSON_1] is at {MAIL}"}, conversation=A)
@@ -23,6 +24,28 @@ def test_messages_of_a_chat_site_go_to_the_upstream_as_masked_history(proxy, cal
     parts = [{"type": "text", "text": text} for text in ("And [PERSON_2]?", '{"to": 1}')]
     assert upstream.texts == ["Ask [PERSON_1]", "[PERSON_1] is at [EMAIL_1]", parts]
     assert [how for how, _ in said(call, proxy)] == ["copied", "pasted", "copied", "sent", "replied"]
+
+
+@pytest.mark.parametrize("mode", ["placeholder", "substitute"])
+def test_parts_of_values_in_a_pasted_answer_do_not_go_to_the_upstream(start, call, upstream, mode):
+    proxy = start(mode=mode)
+    text = "Card 4111 1111 1111 1111, DOB: 03/04/1981, address: 14 Mill Lane, Otley LS21 1AA"
+    address = call(proxy, "mask", {"text": text}, conversation=A).json()["pieces"][-1]["sent"]
+    forms = "Ends [CARD_1.last4], born [DOB_1.year], in [ADDRESS_1.city]"
+    call(proxy, "restore", {"text": forms if mode == "placeholder" else address.split(",")[1]}, conversation=A)
+    call(proxy, "send", {"text": "Go on", "model": "m"}, conversation=A)
+    assert "Otley" in said(call, proxy)[1][1]
+    assert not any(part in upstream.texts[1] for part in ("1111", "1981", "Otley"))
+
+
+@pytest.mark.parametrize(("mention", "title", "kept"), [("Hello", "Hello", True), ("Ask Annika", "", False)])
+def test_erasing_a_files_value_deletes_only_messages_that_mention_it(either_store, proxy, call, mention, title, kept):
+    call(proxy, "file?extension=txt", content=ANN.encode(), conversation=A)
+    call(proxy, "mask", {"text": mention}, conversation=A)
+    call(proxy, "rename", {"id": call(proxy, "transcript", conversation=A).json()["id"], "title": mention})
+    assert forget(proxy.service.masker.vault, value=ANN).conversations == 1
+    assert said(call, proxy) == [("copied", mention)] * kept
+    assert call(proxy, "transcript", conversation=A).json()["title"] == title
 
 
 def test_a_refused_message_a_redacted_value_and_a_clients_text_are_not_kept(start, call, upstream):
@@ -37,7 +60,7 @@ def test_a_refused_message_a_redacted_value_and_a_clients_text_are_not_kept(star
     assert said(call, proxy, "a client's") == []
 
 
-def test_a_gateway_key_reads_only_its_own(proxy, call):
+def test_a_gateway_key_reads_only_its_own(either_store, proxy, call):
     ann, ben = (proxy.service.keys.create(Key(name)) for name in ("ann", "ben"))
     call(proxy, "mask", {"text": ANN}, conversation=A, key=ann)
     call(proxy, "mask", {"text": BEN}, conversation=B, key=ben)

@@ -1,6 +1,8 @@
 """The list of requests and conversations, and Forget."""
 
-from tests.rig import ANN, BEN, MAIL, assistant, user
+from nymgate.app.proxy.erasure import forget
+from nymgate.vault import upkeep
+from tests.rig import ANN, BEN, MAIL, assistant, eventually, user
 
 KEYLESS = {"authorization": ""}
 
@@ -63,3 +65,13 @@ def test_forgetting_the_open_conversation_leaves_nothing_of_it(proxy, visit):
     tab.click("#details-forget")
     tab.expect("#chats li, #thread .turn").to_have_count(0)
     assert "Annika" not in tab.content() + tab.evaluate("JSON.stringify([localStorage, sessionStorage])")
+
+
+def test_an_open_tab_does_not_write_an_erased_title_back(proxy, visit):
+    tab, vault = visit(proxy), proxy.service.masker.vault
+    tab.send(f"Greet {ANN}")
+    tab.expect("#chats span").to_have_text(f"Greet {ANN}")
+    assert eventually(lambda: upkeep.conversations(vault)[0].title)
+    forget(vault, value=ANN)
+    tab.evaluate("async () => (await import('./conversation.js')).load()")
+    assert (tab.input_value("#title"), upkeep.conversations(vault)[0].title) == ("", "")
