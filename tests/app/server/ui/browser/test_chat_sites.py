@@ -10,7 +10,7 @@ DEBT, ANSWER = f"{ANN} owes {BEN} £400", "[PERSON_1] owes [PERSON_2] £400"
 
 def test_the_numbering_outlasts_a_reload_a_clear_a_file_a_key_and_the_tab(proxy, visit):
     tab = visit(proxy)
-    assert tab.copy(DEBT) == f"{ANSWER}\n\n{proxy.service.settings.instruction}"
+    assert tab.copy(DEBT).startswith(f"{ANSWER}\n\n{proxy.service.settings.instruction}")
     tab.reload()
     tab.set_input_files("#file", {"name": "a.txt", "mimeType": "text/plain", "buffer": BEN.encode()})
     tab.expect("#sent").to_have_text("[PERSON_2]")

@@ -5,6 +5,7 @@ import threading
 
 from starlette.responses import JSONResponse, StreamingResponse
 
+from nymgate.vault import transcripts, upkeep
 from tests.rig import ANN, BEN, MAIL, chunk, eventually, frame, say, streamed
 
 HOSTILE = '<img src=x onerror="document.title=1"></mark><script>document.title=1</script> $& {0} 😀'
@@ -62,7 +63,10 @@ def test_a_double_click_sends_once_and_only_stop_stops(proxy, visit, answer_with
     tab.click("#stop")
     tab.expect(f"{LAST} .warning").to_have_text(tab.say("stopped"))
     assert eventually(left.is_set)
-    assert eventually(lambda: tab.reload() or tab.locator("#thread .turn").count() == 2)
+    vault = proxy.service.masker.vault
+    assert eventually(lambda: len(transcripts.read(vault, upkeep.logs(vault)[0].id)) == 2)
+    tab.reload()
+    tab.expect("#thread .turn").to_have_count(2)
     tab.expect_reply(f"Ask {MAIL} now or")
 
 
