@@ -104,7 +104,10 @@ def erase(vault: Vault, holds: Callable[[str], bool]) -> int:
 
 
 def _erase_in(vault: Vault, summary: Summary, holds: Callable[[str], bool]) -> bool:
-    """The rest moves to a new id, so that no process goes on using a copy that it has in memory."""
+    """Erase the value from one log, and return whether it had it.
+
+    What remains moves to a new id, so that no process goes on using a copy that it has in memory.
+    """
     position = summary.end
     try:
         with vault.database.transaction(writes=False) as execute:

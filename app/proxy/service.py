@@ -33,8 +33,9 @@ _SLOWEST_DETECTOR = 500  # bytes a second
 
 
 class Service:
-    """Its settings never change. A reload makes another service, and a running request keeps the one it began with.
+    """The vault, detectors, upstreams and threads that serve requests under one version of the settings.
 
+    A reload makes another service, and a running request keeps the one it began with.
     The vault is opened at once, so that a wrong key stops the start.
     """
 

@@ -24,7 +24,7 @@ from nymgate.types import NymgateError
 
 
 async def relay(wire: WireFormat, service: Service, exchange: Exchange) -> None:
-    """Masked, unless the caller is in shadow mode."""
+    """Forward a request masked, or unchanged if the caller is in shadow mode."""
     is_shadow = service.settings.under(exchange.visit.policy).shadow
     await (_relay_unchanged if is_shadow else relay_masked)(wire, service, exchange)
 
@@ -60,7 +60,7 @@ async def _relay_unchanged(wire: WireFormat, service: Service, exchange: Exchang
 
 
 def _route(wire: WireFormat, settings: Settings, exchange: Exchange) -> str:
-    """By the model alone. A policy's limits on models and upstreams hold in shadow mode too."""
+    """Choose the upstream by the model alone. A policy's limits on models and upstreams hold in shadow mode too."""
     request: Json = {}
     with suppress(Failure):  # the upstream will say what is wrong with the body
         request = parse(exchange.body)

@@ -66,7 +66,11 @@ async def _gateway_key(service: Service, token: str, headers: Headers, path: str
 
 
 def _name_person(settings: Settings, headers: Headers, scope: Scope, visit: Visit) -> None:
-    """Any key may name a user, which only divides its own conversations. A group can loosen the policy."""
+    """Read the user and group headers.
+
+    Any key may name a user, which only divides its own conversations. Only a front end may name a group, since that can
+    loosen the policy.
+    """
     visit.user = headers.get(settings.user_header or "") or None
     is_front_end = visit.key is None or visit.key.name in settings.front_end_keys
     is_exempt = (scope["path"].startswith(_OPERATOR_PATHS) and scope["path"] != paths.SEND) or lists_models(scope)

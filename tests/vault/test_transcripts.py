@@ -1,4 +1,7 @@
-from nymgate.vault import transcripts, upkeep
+from nymgate.vault import sqlcipher, transcripts, upkeep
+from nymgate.vault.database import copy
+from nymgate.vault.store import Vault
+from tests.vault.conftest import KEY
 
 
 def message(*texts):
@@ -26,3 +29,18 @@ def test_erasing_a_value_deletes_the_messages_that_surround_it(vault):
     other = conversation_with(vault, "b", message("Hello"))
     assert upkeep.erase(vault, lambda text: "Zoya" in text) == 1
     assert (transcripts.read(vault, held), transcripts.read(vault, other)) == ([], [message("Hello")])
+
+
+def test_messages_outlast_a_backup_a_move_and_a_new_key(vault, connect, tmp_path):
+    key = conversation_with(vault, "a", message("Ask Zoya"), message("Привет"))
+    sqlcipher.back_up(vault.database, backup := tmp_path / "backup.db", KEY)
+    upkeep.forget(vault, [key])
+    with sqlcipher.snapshot(backup, KEY) as source:
+        copy(source, vault.database)
+    vault.database.rekey("cd" * 32)
+    assert transcripts.read(Vault(connect("cd" * 32)), key) == [message("Ask Zoya"), message("Привет")]
+
+
+def test_expiry_deletes_messages(vault):
+    key = conversation_with(vault, "a", message("Ask Zoya"))
+    assert (upkeep.expire(vault, -1), transcripts.read(vault, key)) == (1, [])

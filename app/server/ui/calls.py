@@ -13,7 +13,7 @@ _MOST_CHARACTERS = 200_000
 
 
 def strings(body: bytes, *names: str, flag: str = "") -> list[str]:
-    """The body may also have the one `flag`, which the caller reads."""
+    """The body's strings of these names. It may also have a field named `flag`, which is not checked or returned."""
     request = {name: value for name, value in parse(body).items() if name != flag}
     if request.keys() != set(names) or not all(isinstance(value, str) for value in request.values()):
         raise bad_request(f"The body must have the strings {', '.join(map(repr, names))}, and nothing else.")

@@ -39,7 +39,11 @@ async def show(service: Service, exchange: Exchange) -> None:
 
 
 def ref_of(exchange: Exchange) -> ConversationRef:
-    """Without gateway keys the page's conversations belong to no key, so that entering one doesn't start them anew."""
+    """The conversation that the request names.
+
+    Without gateway keys, the page's own conversations belong to no API key, so that entering one doesn't restart their
+    numbering. This then clears the visit's credential too.
+    """
     ref = conversation_of(exchange.request)
     if ref.name is None:
         raise bad_request("The header x-conversation-id is missing.")

@@ -106,7 +106,7 @@ def _shown(service: Service, ref: ConversationRef, pipeline: Pipeline, text: Tex
 
 @contextmanager
 def _one_at_a_time(visit: Visit) -> Iterator[None]:
-    """Work that a key's limits don't count may still take only one thread for each caller."""
+    """Refuses a caller's second preview while one is running, since a key's limits don't count previews."""
     with _turns_lock:
         turn = _turns.setdefault(visit.credential if visit.key else visit.id, threading.Lock())
     if not turn.acquire(blocking=False):

@@ -7,7 +7,7 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 import orjson
 
 from nymgate.app.failure import Failure
-from nymgate.app.server.ui.paths import API
+from nymgate.app.server.ui.paths import API, SEND
 from nymgate.app.server.ui.tokens import HOURS
 from nymgate.app.visit import Visit
 from nymgate.vault import callers
@@ -16,7 +16,7 @@ from nymgate.vault.store import Vault
 PREFIX = f"{callers.PREFIX}user."
 
 # A link can't renew itself. Nor can it reach a model, since the user's groups are known only to the front end.
-_CLOSED = frozenset(API + name for name in ("link", "send", "models"))
+_CLOSED = frozenset({API + "link", SEND, API + "models"})
 
 
 def issue(vault: Vault, visit: Visit, seconds: float = HOURS * 3600) -> str:

@@ -8,11 +8,9 @@ ROOT = Path(__file__).parents[4]
 PAGE = ROOT / "app/server/ui/data"
 COMPOSED = {
     "The upstream answered HTTP {} with something that is not JSON.",
-    "Pages {} of {}:",
-    "Page {} of {}:",
+    "a scan, or text that is garbled by its font, is not read, and left out.",
     "in RTF: pictures",
     "pictures are not read, and left out.",
-    "covered.",
 }
 """Messages that the proxy puts together from several strings."""
 
@@ -23,5 +21,5 @@ def test_each_translated_message_is_still_one_of_the_proxys():
     strings = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
     source = "\n".join([*strings, (PAGE / "api.js").read_text("utf-8")])
     messages = re.findall(r'(?m)^  "(.*?)":\s', (PAGE / "ru-messages.js").read_text("utf-8"))
-    gone = [it for it in set(messages) - COMPOSED if " ".join(max(it.split("{}"), key=len).split()[:5]) not in source]
+    gone = [it for it in set(messages) - COMPOSED if any(part.strip(" .:,()") not in source for part in it.split("{}"))]
     assert len(messages) > 100 and gone == []
