@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager
 from functools import partial
@@ -42,6 +43,7 @@ _NOT_RELAYED = re.compile(
     rb"|strict-transport-security|etag|location|trailer|upgrade|(?:access-control|proxy|x-nymgate)-.*"
 )
 _CONNECT_SECONDS = 10
+_STALE_SECONDS = 2  # after a longer wait, a model may have been working on the request
 _MOST_IDLE = 128
 
 
@@ -110,9 +112,10 @@ class Upstream:
         build = partial(self._request, method, path, headers, listed, body, keep_alive_async)
         command = self._key_command
         key = await asyncio.to_thread(command.key) if command else self._key
-        transport = self._idle.pop() if self._idle else self._connector.transport()
+        was_idle = bool(self._idle)
+        transport = self._idle.pop() if was_idle else self._connector.transport()
         try:
-            response = await transport.handle_async_request(request := build(key))
+            response = await _send(transport, request := build(key), was_idle)
             try:
                 if (
                     command
@@ -227,6 +230,17 @@ class Upstream:
         if self._url.host == _ANTHROPIC:
             return "anthropic"
         return "azure" if _AZURE_HOST.fullmatch(self._url.host) else "other"
+
+
+async def _send(transport: httpx.AsyncHTTPTransport, request: httpx.Request, was_idle: bool) -> httpx.Response:
+    """A server may close an idle connection just as it is used again. The request then goes on a new one."""
+    started = time.monotonic()
+    try:
+        return await transport.handle_async_request(request)
+    except (httpx.ReadError, httpx.WriteError, httpx.RemoteProtocolError):
+        if not was_idle or time.monotonic() - started > _STALE_SECONDS:
+            raise
+    return await transport.handle_async_request(request)
 
 
 class Upstreams(dict[str, Upstream]):

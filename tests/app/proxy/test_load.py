@@ -1,9 +1,11 @@
 """One caller's heavy or abandoned work must not hold up anyone else."""
 
 import asyncio
+import json
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 import pytest
@@ -14,7 +16,7 @@ from nymgate.app.proxy.reply import ReplyRestorer
 from nymgate.app.proxy.workers import Workers
 from nymgate.pacing import checkpoint
 from tests.app.formats.dialects import CHATS, name_of
-from tests.rig import ANN, MAIL, FewNames, content_of, events_of, eventually, user
+from tests.rig import ANN, MAIL, FewNames, assistant, content_of, events_of, eventually, user
 
 
 class Held:
@@ -154,3 +156,24 @@ def test_errors_after_the_filler_end_the_stream(start, upstream, slow_masking):
     assert event["error"]["message"] == "The upstream answered HTTP 400. The prompt is too long."
     [event] = events_of(start(types={"PERSON": "block"}).chat(f"STALL THE DETECTOR for {ANN}", stream=True))
     assert (event["error"]["code"], len(upstream.seen)) == ("blocked_by_policy", 1)
+
+
+def test_a_connection_that_the_upstream_closes_as_it_is_reused_is_replaced(start):
+    reply = json.dumps({"choices": [{"index": 0, "message": assistant("Hi"), "finish_reason": "stop"}]}).encode()
+
+    class AnswersOnce(BaseHTTPRequestHandler):
+        protocol_version, has_answered = "HTTP/1.1", False
+
+        def do_POST(self):
+            self.rfile.read(int(self.headers["content-length"]))
+            if self.has_answered:
+                self.close_connection = True
+                return
+            self.has_answered = True
+            self.wfile.write(b"HTTP/1.1 200 OK\r\ncontent-length: %d\r\n\r\n%s" % (len(reply), reply))
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), AnswersOnce) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        proxy = start(upstream=f"http://127.0.0.1:{server.server_port}/v1")
+        assert [content_of(proxy.chat(f"Turn {number}")) for number in range(3)] == ["Hi"] * 3
+        server.shutdown()
