@@ -12,6 +12,7 @@ from nymgate.app.formats.walker import Convert, Walker
 from nymgate.app.masking.draft import Text
 from nymgate.caches import MEGABYTE, Cache
 
+_FEWEST_ITEMS = 8  # a shorter history is quick to walk, and would only fill the cache
 _LONGEST_ITEM = 4096  # bytes; for a longer item, the walk is a small part of its cost
 
 
@@ -36,6 +37,8 @@ class CachingWalker(Walker):
         self._looked_up: defaultdict[str, list[_Item | None]] = defaultdict(list)
 
     def _walk_history(self, items: list[Any], path: str, key: str, convert: Convert) -> list[Any]:
+        if len(items) < _FEWEST_ITEMS:
+            return super()._walk_history(items, path, key, convert)
         scope, looked_up, converted = f"{path} {self._scope}", self._looked_up[path], list(items)
         for index, item in enumerate(items):
             if index == len(looked_up):
@@ -67,7 +70,7 @@ class CachingWalker(Walker):
         if len(self._enforced_schemas) > schemas:  # these are widened in the copy
             del self._enforced_schemas[schemas:]
             return None
-        return _ITEMS.put((scope, data), _Item(len(data), texts, [text.value for text in texts]))
+        return _ITEMS.put((scope, _trimmed(data)), _Item(len(data), texts, [text.value for text in texts]))
 
     def _with_values(self, item: Any, known: _Item, values: list[str], path: str, key: str) -> Any:
         if (last := known.converted) and last[0] == values:
@@ -78,5 +81,10 @@ class CachingWalker(Walker):
             data = orjson.dumps(converted)
             # A painted picture goes into the very list or object that was emptied for it, and not into a copy.
             if b"{}" not in data and b"[]" not in data:
-                known.converted = values, data
+                known.converted = values, _trimmed(data)
         return converted
+
+
+def _trimmed(data: bytes) -> bytes:
+    """A copy without the kilobytes of spare room that orjson leaves after what it writes."""
+    return bytes(memoryview(data))

@@ -13,7 +13,7 @@ SpanCache = Cache[tuple[str, str], list[Span]]
 
 
 def new_span_cache() -> SpanCache:
-    return Cache(12 * MEGABYTE, lambda spans: SPAN_BYTES * len(spans))
+    return Cache(6 * MEGABYTE, lambda spans: SPAN_BYTES * len(spans))
 
 
 class Detection:

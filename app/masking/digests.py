@@ -1,7 +1,7 @@
 """Computes the keyed digests by which the vault knows texts."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from nymgate.escapes import unescape
 from nymgate.vault.store import Vault
 
 _LINK_BYTES = 200
-_SHORTEST_CACHED_CHAIN = 16
+_FEWEST_CACHED = 16
 
 
 class Digested(NamedTuple):
@@ -38,18 +38,20 @@ class Digests:
         place = f"{text.by_model:d}{text.is_identifier:d}{text.must_parse:d}{text.label}"
         return self._vault.digest(caller, place, text.value, *["data"] * is_bare_data, *map(str, text.visible))
 
-    def of_all(self, caller: str, texts: Iterable[Text]) -> list[Digested]:
+    def of_all(self, caller: str, texts: Sequence[Text]) -> list[Digested]:
+        if len(texts) < _FEWEST_CACHED:
+            return [self._read(caller, text) for text in texts]
         cached = self._texts.get
         return [cached((caller, text)) or self._texts.put((caller, text), self._read(caller, text)) for text in texts]
 
     def chain(self, start: str, digests: list[str]) -> list[str]:
         """`start`, and then for each of the digests one that stands for it and all before it."""
-        key = start, *digests[:_SHORTEST_CACHED_CHAIN]
+        key = start, *digests[:_FEWEST_CACHED]
         earlier, chain = self._chains.get(key) or ([], [start])
         if digests[: len(earlier)] != earlier:
             earlier, chain = [], [start]
         chain = [*chain[:-1], *accumulate(digests[len(earlier) :], self._vault.digest, initial=chain[-1])]
-        if len(digests) >= _SHORTEST_CACHED_CHAIN:
+        if len(digests) >= _FEWEST_CACHED:
             self._chains.put(key, (digests, chain))
         return chain
 

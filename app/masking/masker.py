@@ -14,7 +14,7 @@ from nymgate.app.masking.digests import Digests
 from nymgate.app.masking.draft import Text
 from nymgate.app.masking.hosts import NamedHosts
 from nymgate.app.masking.lineage import Lineage, Turns
-from nymgate.caches import MEGABYTE, Cache
+from nymgate.app.masking.open_conversations import OpenConversations
 from nymgate.detectors.pipeline import Pipeline
 from nymgate.restore.matcher import Matcher, Restored
 from nymgate.restore.standins import StandIns
@@ -23,7 +23,6 @@ from nymgate.vault.errors import Conflict
 from nymgate.vault.records import Passage
 from nymgate.vault.store import Position, Vault, as_header
 
-_CACHED_BYTES = 32 * MEGABYTE
 _ATTEMPTS = 20
 
 
@@ -78,7 +77,7 @@ class Masker:
         self._turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
         self._spans = new_span_cache()
         self._digests = Digests(vault)
-        self._open: Cache[str, tuple[Position, Conversation]] = Cache(_CACHED_BYTES, lambda it: _bytes_of(it[1]))
+        self._open = OpenConversations()
 
     def mask(
         self, ref: ConversationRef, pipeline: Pipeline, history: Sequence[Text], others: Sequence[Text] = ()
@@ -248,12 +247,7 @@ class Masker:
         conversation = Conversation(partial(self._digests.of, self.vault.caller(ref.credential)), ref.name or "")
         if position is None:
             return conversation
-        have = 0
-        with self._lock:
-            cached = self._open.get(position.conversation)
-            if cached and cached[0].number <= position.number:
-                (_, have), conversation = cached
-                self._open.pop(position.conversation)
+        have, conversation = self._open.take(position) or (0, conversation)
         if have < position.number:
             conversation.load(self.vault.read(position, after=have))
         return conversation
@@ -261,8 +255,7 @@ class Masker:
     def _check_in(self, position: Position | None, conversation: Conversation) -> None:
         """From now on, another thread may take the conversation and change it."""
         if position:
-            with self._lock:
-                self._open.put(position.conversation, (position, conversation))
+            self._open.keep(position, conversation)
 
     def _as_it_stands(
         self, ref: ConversationRef, anchor: str, position: Position | None, conversation: Conversation
@@ -296,9 +289,3 @@ class Masker:
         anchors = [self.vault.digest("name", caller, it) for it in dict.fromkeys([name, as_header(name)])]
         found = self.vault.last_known(anchors) if len(anchors) > 1 else None
         return anchors[found[0] if found else 0]
-
-
-def _bytes_of(conversation: Conversation) -> int:
-    """A rough estimate. One that is too large for the cache still stays there, since each turn would load it again."""
-    passages = len(conversation.passages)
-    return min(12_000 + 500 * passages + 6000 * (conversation.size - passages), _CACHED_BYTES // 2)

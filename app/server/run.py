@@ -1,7 +1,6 @@
 """Runs the proxy until it is stopped."""
 
 import asyncio
-import gc
 import ipaddress
 import signal
 import socket
@@ -17,6 +16,7 @@ from nymgate.app.address import listen, origin_of
 from nymgate.app.failure import Failure
 from nymgate.app.proxy.service import Service
 from nymgate.app.proxy.shadow import shadow_notice
+from nymgate.app.server import memory
 from nymgate.app.server.reloading import Gateway
 from nymgate.app.server.routes import create_app
 from nymgate.app.settings import Settings
@@ -24,7 +24,6 @@ from nymgate.detectors.pipeline import Pipeline
 from nymgate.types import NymgateError
 
 _BACKLOG = 2048
-_ALLOCATIONS_A_COLLECTION = 20_000  # at Python's 700, one long history sets off dozens
 _KEEP_ALIVE_SECONDS = 75  # longer than load balancers keep an idle connection
 
 
@@ -32,7 +31,7 @@ def serve(read_settings: Callable[[], Settings], announce: Callable[[str], None]
     settings = read_settings()
     logs.configure(settings.log_level, as_json=settings.log_format == "json")
     sys.setswitchinterval(0.001)  # a thread deep in a long document gives way to running streams sooner
-    gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
+    memory.before_loading()
     with _listen(settings.host, settings.port) as listener:
         service = Service(settings)
         is_local = ipaddress.ip_address(listener.getsockname()[0]).is_loopback
@@ -50,7 +49,7 @@ def serve(read_settings: Callable[[], Settings], announce: Callable[[str], None]
             if pipelines.exception():
                 server.should_exit = True
             else:
-                gc.freeze()  # what is loaded stays, so collections need not look through it again
+                memory.after_loading()
                 announce(_ready_message(service, *listener.getsockname()[:2]))
 
         service.pipelines.loaded.add_done_callback(loaded)

@@ -48,7 +48,7 @@ def test_the_upstream_gets_the_same_with_and_without_the_caches(proxy, upstream,
 
 def test_an_attachment_does_not_pass_for_the_same_words_typed_earlier():
     def text_of(content):
-        [(_, text)], _ = CachingWalker(Chat.layout, False, "owner").texts({"messages": [user(content)]})
+        [(_, text), *_], _ = CachingWalker(Chat.layout, False, "owner").texts({"messages": [user(content)] * 10})
         return text
 
     assert text_of("See example.org").is_the_users()
