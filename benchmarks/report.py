@@ -40,6 +40,7 @@ BESIDE_RELEASE = {
     "code": Row("300,000 characters of new code", "CPU ms", 5),
     "code_changed": Row("the same file with one line changed", "CPU ms", 25),
     "table": Row("a table of 10,000 people", "CPU ms", 5),
+    "table_unknown": Row("the same with a column of unknown title", "CPU ms", 5),
 }
 _OURS = ("released", "nymgate")
 

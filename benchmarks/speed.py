@@ -114,7 +114,9 @@ class Trial:
         return {"code": median(new), "code_changed": median(changed)}
 
     def table_cpu(self) -> dict[str, float]:
-        return {"table": self._cpu(user(table_of_people(self._runs(PEOPLE))))}
+        """The tagger can skip a table's rows only if every column's title is known."""
+        titles = {"table": "date", "table_unknown": "ordered"}
+        return {key: self._cpu(user(table_of_people(self._runs(PEOPLE), title))) for key, title in titles.items()}
 
     def long_conversation(self) -> dict[str, float]:
         """Every turn brings a new value, which has to be looked for in all the earlier ones."""

@@ -8,6 +8,7 @@ import sysconfig
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from datetime import date
 from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -68,14 +69,16 @@ def source_code() -> Iterator[str]:
     return (code[start : start + _CODE_SIZE] for start in range(0, len(code) - _CODE_SIZE, _CODE_SIZE))
 
 
-def table_of_people(rows: int) -> str:
+def table_of_people(rows: int, last_title: str) -> str:
     faker = Faker("en_GB")
-    faker.seed_instance(1)
+    faker.seed_instance(last_title)
+    days = date(2024, 1, 1), date(2026, 1, 1)
     lines = (
-        f"{faker.first_name()} {faker.last_name()},u{row}@example.org,{faker.random_int(1, 500)},{faker.date()}\n"
+        f"{faker.first_name()} {faker.last_name()},{last_title}{row}@example.org,{faker.random_int(1, 500)},"
+        f"{faker.date_between(*days)}\n"
         for row in range(rows)
     )
-    return "customer,email,count,ordered\n" + "".join(lines)
+    return f"customer,email,count,{last_title}\n" + "".join(lines)
 
 
 class Prose:

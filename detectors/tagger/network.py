@@ -42,6 +42,7 @@ class Network:
         self._cores = ThreadPoolExecutor(_CORES, "tagger")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_cpu_mem_arena = False  # it keeps what the busiest moment needed
         options.enable_mem_pattern = False  # it plans memory for each shape of input, and shapes seldom repeat
         self._network, self._gate = (
             onnxruntime.InferenceSession(folder / name, options, ["CPUExecutionProvider"])

@@ -170,7 +170,8 @@ def test_a_connection_that_the_upstream_closes_as_it_is_reused_is_replaced(start
                 self.close_connection = True
                 return
             self.has_answered = True
-            self.wfile.write(b"HTTP/1.1 200 OK\r\ncontent-length: %d\r\n\r\n%s" % (len(reply), reply))
+            head = f"HTTP/1.1 200 OK\r\ncontent-type: application/json\r\ncontent-length: {len(reply)}\r\n\r\n"
+            self.wfile.write(head.encode() + reply)
 
     with ThreadingHTTPServer(("127.0.0.1", 0), AnswersOnce) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
