@@ -15,10 +15,10 @@ from nymgate.caches import MEGABYTE, Cache
 from nymgate.types import NymgateError
 
 _texts: Cache[tuple[object, ...], str] = Cache(16 * MEGABYTE, sys.getsizeof)
-"""A client sends the file again with every turn."""
+"""A client sends the file again with every turn. Callers share no entry, as with the detectors' caches."""
 
 
-def read_attachments(wire: WireFormat, request: Json, settings: Settings) -> None:
+def read_attachments(wire: WireFormat, request: Json, settings: Settings, credential: str) -> None:
     for attachment in list(wire.attachments(request)):
         prefix = DATA_URL.match(attachment.data)
         try:
@@ -27,8 +27,9 @@ def read_attachments(wire: WireFormat, request: Json, settings: Settings) -> Non
             raise bad_request("An attached file is not valid base64.") from None
         # With allow_media, pictures and scans are forwarded as they are unless masking them was asked for.
         pictures = "refuse" if settings.allow_media and settings.pictures == "text" else settings.pictures
+        media_type = prefix[1] if prefix else attachment.media_type
         try:
-            text = _text_of(data, attachment.filename, prefix[1] if prefix else attachment.media_type, pictures)
+            text = _text_of(data, attachment.filename, media_type, pictures, credential)
         except NymgateError as error:
             if settings.allow_media:
                 continue
@@ -40,11 +41,11 @@ def read_attachments(wire: WireFormat, request: Json, settings: Settings) -> Non
         attachment.part.update(replacement)
 
 
-def _text_of(data: bytes, filename: str, media_type: str, pictures: Pictures) -> str:
+def _text_of(data: bytes, filename: str, media_type: str, pictures: Pictures, credential: str) -> str:
     """The text, and then what was not read."""
     from nymgate.app.files.readers import extract  # its parsers load slowly, and most proxies never see a file
 
-    key = hashlib.sha256(data).digest(), filename, media_type, pictures
+    key = credential, hashlib.sha256(data).digest(), filename, media_type, pictures
     if (known := _texts.get(key)) is not None:
         return known
     text, omissions = extract(data, filename, media_type, pictures)

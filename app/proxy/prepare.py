@@ -80,10 +80,12 @@ class RequestTexts(NamedTuple):
     """Whether `<nomask>` tags were taken out of the history."""
 
 
-def read_texts(wire: WireFormat, request: Json, walker: Walker, settings: Settings, policy: str | None) -> RequestTexts:
+def read_texts(
+    wire: WireFormat, request: Json, walker: Walker, settings: Settings, policy: str | None, credential: str
+) -> RequestTexts:
     """All that is to be masked. In `request`, attached files are replaced by their text."""
-    read_attachments(wire, request, settings)
-    pictures = take_pictures(wire, request, settings)
+    read_attachments(wire, request, settings, credential)
+    pictures = take_pictures(wire, request, settings, credential)
     history, others = walker.texts(request, settings.max_characters)
     has_tags = settings.nomask_tags and settings.may_allow(policy) and any(TAG in it.value for _, it in history)
     if has_tags:
@@ -119,7 +121,7 @@ class Preparer:
         if deployment:  # for an upstream that is not Azure
             request.setdefault("model", deployment)
         walker = CachingWalker(wire.layout, settings.allow_media, ref.credential)
-        history, others, pictures, has_tags = read_texts(wire, request, walker, settings, policy)
+        history, others, pictures, has_tags = read_texts(wire, request, walker, settings, policy, ref.credential)
         parent = Parent(stored_id) if stored_id else wire.parent(request)
         ref, stored_at = self._follow(parent, ref) if parent else (ref, None)
         masked = self._mask(wire, ref._replace(end_user=wire.end_user(request)), pipeline, history, others)

@@ -80,7 +80,9 @@ def _count(
     """
     settings, visit, request = service.settings, exchange.visit, parse(exchange.body)
     wire.check(request)
-    history, others, *_ = read_texts(wire, request, Walker(wire.layout, settings.allow_media), settings, visit.policy)
+    history, others, *_ = read_texts(
+        wire, request, Walker(wire.layout, settings.allow_media), settings, visit.policy, visit.credential
+    )
     turns = [text for _, text in history]
     masked = service.masker.mask_apart(ConversationRef(visit.credential), pipeline, [*turns, *others])
     counts = Counter(mark.placeholder.kind for text in (*turns, *others) for mark in masked.passages[text].marks)

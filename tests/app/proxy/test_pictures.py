@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 from nymgate import caches
+from nymgate.app.files import readers
 from nymgate.app.files.pictures import tesseract
 from nymgate.app.proxy import pictures
 from tests.app.files.drawn import joined_pdf, needs_ocr, saved, scanned_pdf, screenshot
@@ -120,3 +121,13 @@ def test_a_computer_tools_screenshot_needs_painting(start, upstream):
     [picture] = pictures_sent(upstream)
     assert picture != base64.b64decode(DATA)
     assert Image.open(io.BytesIO(picture)).size == Image.open(io.BytesIO(base64.b64decode(DATA))).size
+
+
+def test_callers_share_no_reading_of_a_picture_or_a_file(proxy, monkeypatch, fresh_cache):
+    read = []
+    monkeypatch.setattr(pictures, "_read", lambda _: read.append("picture") or "It is blank.")
+    monkeypatch.setattr(readers, "extract", lambda *_: read.append("file") or ("Hello", []))
+    file = {"type": "file", "file": {"filename": "a.txt", "file_data": "data:text/plain;base64,SGVsbG8="}}
+    for key in ("one", "one", "two"):
+        proxy.chat([user([PART, file])], None, key)
+    assert read == ["file", "picture"] * 2
