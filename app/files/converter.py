@@ -90,6 +90,7 @@ def _subject(block: Block) -> Text:
         _LABELS.get(block.role, ""),
         is_identifier=block.role in (Role.LINK, Role.MARKUP),
         must_parse=block.role is Role.JSON,
+        is_data=block.is_data,
     )
 
 
@@ -113,7 +114,7 @@ class _DocumentPipeline(Pipeline):
         return self._cut(view, self._inner.select(view, found))
 
     def _authors(self, text: str) -> Iterator[Span]:
-        """What isn't seen to be a name is a user name: that is hunted elsewhere whole, and not word by word."""
+        """A line that no detector recognises is a user name, so other texts are searched for it whole, not by word."""
         start = 0
         for line in text.split("\n"):
             if any(map(str.isalnum, line)):

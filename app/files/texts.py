@@ -107,6 +107,8 @@ class Block:
     is_plain: bool = False
     """It is one string, so a placeholder may span its lines."""
     is_picture: bool = False
+    is_data: bool = False
+    """A program will read it, so each value must be restored exactly as it was spelt."""
 
     @property
     def text(self) -> str:
@@ -146,7 +148,9 @@ class Texts:
     def blocks(self) -> list[Block]:
         return [block for block in [*self._blocks, *self._shared.values()] if block.pieces]
 
-    def add(self, pieces: Iterable[Piece], role: Role = Role.BODY, is_picture: bool = False) -> None:
+    def add(
+        self, pieces: Iterable[Piece], role: Role = Role.BODY, is_picture: bool = False, is_data: bool = False
+    ) -> None:
         """List running text."""
         listed = []
         for item in pieces:
@@ -157,7 +161,7 @@ class Texts:
             self._shared[role].pieces += [_HEADINGS[role], *listed, NEWLINE]
         elif listed:
             heading = [context("", f"({len(self._blocks)})\n")] if self._blocks and role is Role.BODY else []
-            self._blocks.append(Block(role, heading + listed, len(listed) == 1, is_picture))
+            self._blocks.append(Block(role, heading + listed, len(listed) == 1, is_picture, is_data))
 
     def note(self, text: str, role: Role = Role.ASIDE, label: str = "") -> Piece:
         """List a string that stands alone. Equal strings share a piece, so a name and its uses stay equal."""

@@ -39,7 +39,7 @@ def read(data: bytes, texts: Texts) -> Writer:
             parts.append((source, texts.note(source, Role.MARKUP), None))
             shown.append(context(source, ""))
         done = end
-    texts.add(shown)
+    texts.add(shown, is_data=True)
     return lambda: encode("".join(_written(*part) for part in parts))
 
 

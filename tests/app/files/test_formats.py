@@ -72,6 +72,11 @@ def test_a_placeholder_in_yaml_stays_a_string(convert):
     assert name.startswith("[PERSON_1")
 
 
+def test_each_spelling_in_yaml_comes_back(convert):
+    text = b"- 'Tamsin Okoro'\n- 'Tamsin Okoro'\n\n---\n? - 'Tamsin okoro'\n  - 'TAMSIN OKORO'\n: 1\n"
+    assert convert("restore", convert("mask", text, "yaml"), "yaml") == text
+
+
 def test_rtf_becomes_text_and_names_what_it_leaves_out():
     source = rb"{\rtf1\ansi\ansicpg1251{\header Top}Hi \'c8\'f0" + "ина".encode("cp1251") + rb"{\pict 00}\par}"
     text, [omission] = extract(source, "a.rtf", "")
