@@ -59,7 +59,7 @@ class Pipeline:
         self._cache_key = secrets.token_bytes()
 
     def corrected(self, detector: Detector, excused: Iterable[str], version: str) -> "Pipeline":
-        """One that also hides what `detector` finds, and leaves the `excused` phrases visible."""
+        """A copy that also hides what `detector` finds, and leaves the `excused` phrases visible."""
         corrected = copy(self)  # It shares the cached sections.
         corrected.policy, corrected.fingerprint = self.policy.excusing(excused), f"{self.fingerprint}/{version}"
         corrected.always_masked, corrected._detectors = detector, {CORRECTED: detector, **self._detectors}

@@ -38,7 +38,7 @@ def find_cuts(text: str) -> list[int]:
 
 
 def outside_tables(cuts: Sequence[int], tables: Iterable[Table]) -> list[int]:
-    """The cuts that part no row from its header. Records repeat their keys, so they may be parted."""
+    """The cuts that separate no row from its header. Records repeat their keys, so a cut may fall among them."""
     inside: set[int] = set()
     for rows, syntax, _ in tables:
         if syntax != "records":
@@ -57,7 +57,7 @@ class Section:
     def place(self, spans: Iterable[Span]) -> Iterator[Span]:
         """Those spans of `text` that reach into the section, as spans of the whole.
 
-        A value across a cut is so found by both sections.
+        A value that crosses a cut is therefore found by both sections.
         """
         for span in spans:
             start, end = span.start + self._offset, span.end + self._offset

@@ -33,15 +33,15 @@ def sound_key(phonetic: str, in_cyrillic: bool) -> str:
 
 
 class WordIndex:
-    """Its keys are folded words, and what the functions above make of numbers, dates and phonetic keys."""
+    """Maps keys to the texts that have them. A key is a folded word, or a `number_key`, `date_key` or `sound_key`."""
 
     def __init__(self) -> None:
         self.names: set[str] = set()
-        """Those of the indexed texts."""
+        """The names of the indexed texts."""
         self._in_order: list[str] = []
         self._texts: dict[str, int] = {}
         """For each key, one bit for each text that has it."""
-        self._by_outline: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
+        self._by_initial_and_length: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
 
     def __len__(self) -> int:
         """The number of keys."""
@@ -52,7 +52,7 @@ class WordIndex:
         words = words_and_humps(text)
         for word in words.difference(self._texts):
             if len(word) >= SHORTEST_MISTYPED - 1:
-                self._by_outline[word[0], len(word)].append(word)
+                self._by_initial_and_length[word[0], len(word)].append(word)
         keys = {*words, *_sounds(words), *_numbers(text)}
         keys.update(date_key(day) for _, _, meant in find_dates(text, date.today()) for day in meant)
         texts, bit = self._texts, 1 << len(self._in_order)
@@ -73,8 +73,8 @@ class WordIndex:
 
     def words_like(self, words: Iterable[str]) -> list[str]:
         """The indexed words that may be typos of these: they have the same first letter, and nearly the same length."""
-        outlines = {(word[0], len(word) + more) for word in words for more in (-1, 0, 1)}
-        return [word for outline in outlines for word in self._by_outline.get(outline, ())]
+        groups = {(word[0], len(word) + more) for word in words for more in (-1, 0, 1)}
+        return [word for group in groups for word in self._by_initial_and_length.get(group, ())]
 
 
 def _sounds(words: set[str]) -> Iterator[str]:

@@ -38,7 +38,7 @@ def find_triggers(text: str) -> set[int]:
 
 @cache
 def _automata(count: int) -> list[tuple[re2.Set, list[int]]]:
-    """Each with the numbers of its triggers. One for them all would take several times the memory and warming up."""
+    """The automata, each with its triggers' numbers. A single one would need several times the memory and time."""
     groups: dict[str, list[str]] = {}
     for pattern in list(_patterns)[:count]:
         about = "Russian" if is_cyrillic(pattern) else "digits" if re.search(r"0-9|\\d", pattern) else "words"
