@@ -75,7 +75,7 @@ class Restoring:
         texts.put_back()
 
     def _edits(self, block: Block) -> Iterator[Edit]:
-        matcher = self._masked.matcher(block.role is Role.JSON)
+        matcher = self._masked.matcher(block.role is Role.JSON, is_code=block.is_data)
         matcher.feed(block.text)
         matcher.flush()
         growth = 0
