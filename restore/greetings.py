@@ -25,7 +25,7 @@ _OPENS_A_SENTENCE = re.compile(rf"{_OPENING}\Z")
 # What follows a name that a message opens with, if it speaks to that person.
 _SPOKEN_TO = re.compile(
     r"""(?x),\ (?:(?:please|thanks?|sorry|hi|hello|happy|congratulations|just|a\ quick|(?:can|could|would|are|do)\ you
-    |I|we|you|привет|ты|тебе|у\ тебя|с\ дн[её]м)\b|(?:пожалуйста,?\ )?(?P<verb>[а-яё]+))"""
+    |I|we|you|привет|ты|(?:[а-яё]+\ )?теб[яе]|с\ дн[её]м)\b|(?:пожалуйста,?\ )?(?P<verb>[а-яё]+))"""
 )
 _WORDS_TO_TELL = 2
 

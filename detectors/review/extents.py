@@ -16,6 +16,7 @@ _CORE = re.compile(r"(?s)[\w+@#].*(?<=\w)")
 _EXACT_KINDS = ("EMAIL", "PHONE", "IP", "IBAN", "CARD")
 """The rules know where these end."""
 _AMOUNT = re.compile(r"(?<![\w.,/-])(?:[£$€]?\d+\.\d\d|(?<!\d )\+?\d{1,3} \d{3},\d\d)(?![\w.,/-]| \d\d\b)")
+_WORD_AFTER_A_NUMBER = re.compile(r"(?P<number>[+(]?\d[\d ().-]{8,20}\d) (?P<word>[^\W\d_]{4,20})")
 _SPOKEN_EMAIL = re.compile(r"(?i)@|\b(?:at|dot|собак\w*|собачк\w*|точка)\b")
 _COMMANDS = words(
     """greet thank ask tell email e-mail text message call phone invite remind meet welcome congratulate
@@ -97,6 +98,8 @@ def _fit(text: str, guess: Span) -> Iterator[Span]:
         for start, end in [*(amount.span() for amount in amounts), (guess.end, guess.end)]:
             yield from _part(text, guess, position, min(start, guess.end))
             position = end
+    elif guess.kind == "PHONE" and (tail := _WORD_AFTER_A_NUMBER.fullmatch(written)) and _is_no_value(tail["word"]):
+        yield replace(guess, end=guess.start + tail.end("number"))
     elif guess.kind in ("PERSON", "ORG", "USERNAME") and _is_software(text, guess):
         yield replace(guess, kind="PUBLIC_ORG")
     elif guess.kind == "PERSON":
@@ -109,6 +112,10 @@ def _fit(text: str, guess: Span) -> Iterator[Span]:
         yield replace(
             guess, kind="PERSON" if written.istitle() else "USERNAME" if guess.kind == "EMAIL" else guess.kind
         )
+
+
+def _is_no_value(word: str) -> bool:
+    return word.islower() and not look_up(word).is_given_name and not any(find_spoken(word))
 
 
 def _is_everyday(word: str) -> bool:

@@ -99,6 +99,8 @@ def test_a_sound_guess_is_kept(guessed):
         ("‹PERSON:Welcome› Fiona Trewick", "Welcome Fiona Trewick"),
         ("2\ttel. ‹PHONE:8 903 715 44 09.\n3›\tnext", "2\ttel. ‹PHONE:8 903 715 44 09›.\n3\tnext"),
         ("redis://:‹SECRET:Zx81kLm42@cache:6379›/0", "redis://:‹SECRET:Zx81kLm42›@cache:6379/0"),
+        ("ring ‹PHONE:0113 496 0123 latr›", "ring ‹PHONE:0113 496 0123› latr"),
+        ("ring ‹PHONE:0113 496 012 three›", "ring ‹PHONE:0113 496 012 three›"),
         ("paid ‹ID:K48213 1204.50›", "paid ‹ID:K48213› 1204.50"),
     ],
 )

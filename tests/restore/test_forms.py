@@ -134,6 +134,7 @@ def test_a_form_that_the_model_asks_for(source, reply, restored):
             "Инна, пожалуйста отправь отчёт.\nЛаптева Инна Борисовна, врач",
         ),
         ("Text ‹PERSON:Ann Lee› and ‹PERSON:Tom Ray› now.", "Hi § and [PERSON_2],", "Hi Ann and Tom,"),
+        (RUSSIAN, "§, желаю тебе удачи!", "Инна, желаю тебе удачи!"),
         (RUSSIAN, "Дорогая §!", "Дорогая Инна Борисовна!"),
         (RUSSIAN, "Привет, §! Здравствуйте, §!", "Привет, Инна! Здравствуйте, Инна Борисовна!"),
     ],
