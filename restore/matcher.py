@@ -131,7 +131,7 @@ class Matcher:
         return position
 
     def _next_issued(self, text: str, position: int, limit: int) -> PlaceholderMatch | None:
-        for token in self._spellings.find(text, position):
+        for token in self._spellings.find_in_turn(text, position):
             if token.start >= limit:
                 break
             if token.placeholder in self._entities:

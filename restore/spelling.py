@@ -59,7 +59,15 @@ class Spellings:
         """Finds nothing where `find` and `undecided_from` would find nothing, and is quicker."""
 
     def find(self, text: str, start: int = 0) -> Iterator[PlaceholderMatch]:
-        for match in self._matches(text, start):
+        """Quick for all of a text, but it reads to the end before it yields the first."""
+        return self._read(self._matches(text, start))
+
+    def find_in_turn(self, text: str, start: int) -> Iterator[PlaceholderMatch]:
+        """The same as `find`, for a caller that stops early: it reads only as far as each placeholder."""
+        return self._read(self._whole.finditer(text, start))
+
+    def _read(self, matches: Iterator[re.Match[str]]) -> Iterator[PlaceholderMatch]:
+        for match in matches:
             opening, closing, kind = match["open"] or "", match["close"] or "", match["kind"]
             bracketed = bool(opening and closing)
             if bracketed or _is_unmistakable(kind, match["separator"], bool(opening or closing)):
