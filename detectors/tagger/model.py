@@ -34,7 +34,7 @@ class Tagger:
         return self.find_many([text])[0]
 
     def find_many(self, texts: Sequence[str]) -> list[list[Span]]:
-        """What `find` gives for each text, at a lower cost for short ones."""
+        """What `find` gives for each text, at a much lower cost for short ones."""
         return [
             [it for it in decode(candidates, self._calibration, self._thresholds) if not is_meant_to_stay(text, it)]
             for text, candidates in zip(texts, self._finder.find(texts), strict=True)

@@ -37,7 +37,7 @@ class Thresholds(NamedTuple):
 
 THRESHOLDS: dict[Sensitivity, Thresholds] = {
     "low": Thresholds(0.2, 0.4),
-    "normal": Thresholds(0.08, 0.16),
+    "normal": Thresholds(0.06, 0.12),
     "high": Thresholds(0.03, 0.06),
 }
 

@@ -11,7 +11,6 @@ from nymgate import Span
 from nymgate.detectors import registry
 from nymgate.detectors.tagger import Tagger
 from nymgate.detectors.tagger.lexicon import Entry, Lexicon, Listed, full_name, lexicon_key, pair
-from nymgate.detectors.tagger.network import needed_windows
 from nymgate.detectors.tagger.pieces import UNKNOWN_PIECE, Pieces
 from nymgate.detectors.tagger.scores import LABELS, THRESHOLDS, Calibration, Evidence, Thresholds
 from nymgate.detectors.tagger.spans import Guess, decode, find_candidates
@@ -138,20 +137,6 @@ def test_threads_share_one_tagger(tagger):
     texts = [f"Ask Mr Rudd {'again ' * count}about Anna Orlova." for count in range(0, 400, 25)]
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(tagger.find, texts)) == [tagger.find(text) for text in texts]
-
-
-@pytest.mark.parametrize(
-    ("picked", "windows"),
-    [
-        ([], []),
-        ([5, 500], []),  # words of other texts
-        ([110], [(82, 102, 119, 131)]),
-        ([20, 170], [(10, 10, 190, 202)]),
-        ([189], [(161, 181, 190, 202), (170, 190, 198, 210)]),  # a value may go on in the next window
-    ],
-)
-def test_the_network_reads_only_around_the_words_that_the_gate_picks(picked, windows):
-    assert list(needed_windows(10, 500, picked)) == windows
 
 
 @pytest.mark.parametrize("lines", [3, 84, 85, 86, 200])

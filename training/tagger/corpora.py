@@ -57,7 +57,6 @@ Token = tuple[str, str, bool]
 
 
 def read_labelled(folder: Path) -> dict[str, list[Sample]]:
-    """The sources that the starting weights were trained on too. They keep the network from forgetting."""
     labelled = [sample for path in sorted((folder / "labelled").iterdir()) for sample in _labelled(path)]
     return {
         "labelled": labelled,

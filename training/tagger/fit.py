@@ -1,150 +1,156 @@
-"""Fits the network for one round: finds the passages that it gets wrong, then trains on those and on all sources."""
+"""Fits the network to the teacher's probabilities, corrected by the labels where there are any."""
 
 # Parts of torch have no annotations.
 # mypy: disable-error-code="no-untyped-call"
 
 import logging
+import os
 import random
-import re
+from collections.abc import Iterator
+from itertools import count, islice
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.utils.data import DataLoader, Dataset
 
-from nymgate.detectors.tagger.scores import LABELS
-from nymgate.detectors.tagger.words import WINDOW, Reader
-from training.tagger import samples
-from training.tagger.batches import ANY, Batch, Sampler, bits, by_length, collate, encode
+from nymgate.detectors.tagger.scores import FOUND, LABELS
+from nymgate.detectors.tagger.words import SPELLING, WINDOW, Reader
+from training.tagger import network, samples, teacher
+from training.tagger.batches import Batch, Sampler
 from training.tagger.inventor import Inventor
-from training.tagger.network import Network
-from training.tagger.samples import NOT_PRIVATE, Sample
+from training.tagger.network import GATE_ODDS, Network
+from training.tagger.teacher import Teacher
+from training.tagger.written import read_code
 
 SHARES = {
-    "new prompts": 0.41,
-    "old prompts": 0.19,
-    "mined": 0.04,
-    "unlabelled": 0.09,
+    "prompts": 0.42,
+    "unlabelled": 0.18,
+    "code": 0.07,
     "named": 0.07,
-    "labelled": 0.06,
-    "russian": 0.04,
+    "labelled": 0.09,
+    "russian": 0.07,
     "records": 0.08,
     "generated": 0.02,
 }
-"""Each source's share of the words. The starting weights were trained on the old prompts."""
+"""Each source's share of the words."""
 
 _LOG = logging.getLogger(__name__)
 _DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-_OLD_PROMPTS = re.compile(r"(en|ru)-(agents|clean|extra|hard|life|tech|work)-\d+")
-_PRIVATE = [index for index, code in enumerate(samples.CODES) if code not in NOT_PRIVATE]
-_RATE, _FEATURES_RATE, _WARM_UP = 3e-4, 1e-3, 0.03
-_BATCH_WORDS = 700
-_POOL_WORDS = 50_000  # drawn at a time; a checkpoint is written after each pool
-_SCANNED = 0.08  # words of unlabelled text that mining reads, for each word of training
-_FLAGGED = 0.05
+_BATCH_ROWS = 96
+_POOL_WORDS = 150_000  # drawn at a time by one process
+_RATE, _WARM_UP, _DECAY = 3e-3, 0.02, 0.05
+_TRUST = 0.5  # the labels' share of the target; the rest is the teacher's own opinion
+_TEMPERATURE = 2
 
 
-def make_sampler(work: Path, model: Path) -> Sampler:
-    """`model` is the folder with the word pieces, the lexicon and the word vectors."""
-    reader, prompts = Reader(model, remembered_words=1 << 19), samples.prompts(development=False)
+def make_sampler(work: Path) -> Sampler:
+    reader = Reader(work, remembered_words=1 << 20)
+    prompts = [sample for found in samples.prompts(development=False).values() for sample in found]
     values = samples.load(work / "values.json.xz") | samples.load(work / "public.json.xz")
-    inventor = Inventor(values, [sample for found in prompts.values() for sample in found], random.Random())
-    sampler = Sampler(inventor, samples.load(work / "clusters.json.xz"), reader)
+    sampler = Sampler(Inventor(values, prompts, random.Random()), samples.load(work / "clusters.json.xz"), reader)
     stored = {name: [corpus] for name, corpus in samples.load(work / "corpora.json.xz").items()}
     for name, collections in (stored | samples.load(work / "written.json.xz")).items():
         sampler.sources[name] = [[list(map(tuple, sample)) for sample in found] for found in collections]
-    sampler.sources |= _by_age(prompts)
+    sampler.sources |= {"prompts": [prompts], "code": read_code(reader.lexicon)}
     return sampler
 
 
-def _by_age(prompts: dict[str, list[Sample]]) -> dict[str, list[list[Sample]]]:
-    ages: dict[str, list[list[Sample]]] = {"old prompts": [[]], "new prompts": [[]]}
-    for name, found in prompts.items():
-        ages["old prompts" if _OLD_PROMPTS.fullmatch(name) else "new prompts"][0] += found
-    return ages
+class Pools(Dataset[Tensor]):
+    """Each pool of rows has a seed of its own, so the data don't depend on the number of processes."""
+
+    def __init__(self, sampler: Sampler, seed: int) -> None:
+        self._sampler, self._seed = sampler, seed
+
+    def __getitem__(self, number: int) -> Tensor:
+        self._sampler.rng.seed(f"{self._seed} {number}")
+        return torch.from_numpy(self._sampler.rows(SHARES, _POOL_WORDS))
 
 
-def load_network(path: Path) -> Network:
-    state = torch.load(path, "cpu")
-    network = Network(len(state["pieces.weight"]))
-    network.load_state_dict(state)
-    return network.eval()
+def batches(sampler: Sampler, seed: int) -> Iterator[Batch]:
+    workers = (os.cpu_count() or 1) - 1
+    left: list[Tensor] = []
+    for pool in DataLoader(Pools(sampler, seed), batch_size=None, sampler=count(), num_workers=workers):
+        *whole, rest = torch.cat([*left, pool.to(_DEVICE)]).split(_BATCH_ROWS)
+        left = [rest]
+        yield from (Batch.of(rows.flatten(0, 1)) for rows in whole)
 
 
-def fit(sampler: Sampler, start: Path, result: Path, words: int, seed: str) -> None:
-    """Trains the weights in `start` on `words` words. An interrupted call goes on from its last checkpoint."""
-    network, checkpoint = load_network(start).to(_DEVICE), result.with_suffix(".checkpoint")
-    optimiser = _optimiser(network)
-    if checkpoint.exists():
-        done, mined, weights, moments = torch.load(checkpoint, _DEVICE)
-        network.load_state_dict(weights)
-        optimiser.load_state_dict(moments)
-    else:
-        sampler.rng.seed(seed)
-        done, mined = 0, _mine(network, sampler, int(words * _SCANNED))
-    sampler.sources["mined"] = [mined] if mined else sampler.sources["unlabelled"]
-    pools = -(-words // _POOL_WORDS)
-    for pool in range(done, pools):
-        sampler.rng.seed(f"{seed} {pool}")
-        torch.manual_seed(sampler.rng.getrandbits(63))
-        batches = sampler.batches(SHARES, words // pools, _BATCH_WORDS)
-        losses = [
-            _step(network, optimiser, it, (pool + (at + 0.5) / len(batches)) / pools) for at, it in enumerate(batches)
-        ]
-        _save([pool + 1, mined, network.state_dict(), optimiser.state_dict()], checkpoint)
-        _LOG.info("%s: pool %d of %d, loss %.4f", result.stem, pool + 1, pools, sum(losses) / len(losses))
-    _save(network.state_dict(), result)
-    checkpoint.unlink()
+def sample_batch(sampler: Sampler, seed: int) -> Batch:
+    sampler.rng.seed(seed)
+    return Batch.of(torch.from_numpy(sampler.rows(SHARES, _BATCH_ROWS * WINDOW)).flatten(0, 1))
 
 
-def _save(value: object, path: Path) -> None:
-    torch.save(value, partial := path.with_suffix(".partial"))
-    partial.replace(path)
+def fit(sampler: Sampler, work: Path, words: int, seed: int) -> None:
+    """Writes network.pt."""
+    torch.manual_seed(seed)
+    model = Teacher(work / "teacher.onnx")
+    student = Student(Network(model.pieces.weight, model.codebook)).to(_DEVICE)
+    model, optimiser, steps = model.to(_DEVICE), make_optimiser(student), -(-words // (_BATCH_ROWS * WINDOW))
+    for step, batch in enumerate(islice(batches(sampler, seed), steps)):
+        with torch.autocast(_DEVICE.type, torch.bfloat16, enabled=_DEVICE.type == "cuda"):
+            losses = student(batch, *model(batch.rows, batch.reach), step / steps)
+        update(student, optimiser, losses, (step + 0.5) / steps)
+        if step % 1000 == 0:
+            _LOG.info("step %d of %d: losses %s", step, steps, [round(it, 4) for it in losses.tolist()])
+    torch.save(student.network.half().state_dict(), work / "network.pt")
 
 
-def _optimiser(network: Network) -> torch.optim.Optimizer:
-    """The feature vectors learn faster than the rest, because some of them start blank."""
-    groups: dict[float, list[Tensor]] = {}
-    for name, weight in network.named_parameters():
-        if weight.requires_grad:
-            groups.setdefault(_FEATURES_RATE if name.startswith("features.") else _RATE, []).append(weight)
-    settings = [{"params": weights, "peak": rate} for rate, weights in groups.items()]
-    return torch.optim.AdamW(settings, betas=(0.9, 0.99), weight_decay=0.01, fused=True)
+def load_network(work: Path) -> Network:
+    model = Teacher(work / "teacher.onnx")
+    fitted = Network(model.pieces.weight, model.codebook)
+    fitted.load_state_dict(torch.load(work / "network.pt", "cpu"))
+    return fitted.eval()
 
 
-def _step(network: Network, optimiser: torch.optim.Optimizer, batch: Batch, progress: float) -> float:
-    for group in optimiser.param_groups:
-        group["lr"] = group["peak"] * min(progress / _WARM_UP, 1 - progress)
-    rows, allowed, begins = (tensor.to(_DEVICE) for tensor in batch)
-    loss = _loss(network.train()(rows, rows[..., 0] > 0), allowed, begins)
-    loss.backward()
-    nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+class Student(nn.Module):
+    """The network with its losses."""
+
+    def __init__(self, fitted: Network) -> None:
+        super().__init__()
+        self.network, self.to_teacher = fitted, nn.Linear(network.WIDTH, teacher.WIDTH)
+
+    def forward(self, batch: Batch, wanted_states: Tensor, wanted: Tensor, progress: float) -> Tensor:
+        """The losses on the labels, on where values begin, on the gate's choice, and on the teacher's states."""
+        rows, is_word = batch.rows, batch.rows[:, 0] > 0
+        labels, begins = _targets(wanted.float(), batch)
+        each = torch.arange(len(rows), device=rows.device)
+        states, odds = self.network.gate(rows[:, :SPELLING], each, rows[:, SPELLING:], batch.reach)
+        # With the noise, the deep layers work with any threshold near this one.
+        is_chosen = (odds + torch.randn_like(odds) > GATE_ODDS) & is_word
+        states, logits = self.network.deep(states, batch.reach, is_chosen)
+        logits = logits.float()
+
+        softened = (labels / _TEMPERATURE).log_softmax(-1)
+        guessed = (logits[:, :-1] / _TEMPERATURE).log_softmax(-1)
+        labelling = functional.kl_div(guessed, softened, reduction="none", log_target=True).sum(-1) * _TEMPERATURE**2
+        value = 1 - labels[:, 0].exp()
+        beginning = functional.binary_cross_entropy_with_logits(logits[:, -1], begins, reduction="none") * value
+        # A word that the gate drops is never masked, so dropping a clear value costs far more than a needless choice.
+        gating = functional.binary_cross_entropy_with_logits(odds.float(), (value > FOUND).float(), 1 + 10 * value)
+        # The teacher's states teach more than its labels at first, and are phased out.
+        imitation = ((self.to_teacher(states).float() - wanted_states).square().mean(-1) * is_word).mean()
+        chosen = [(loss * is_chosen).mean() for loss in (labelling, beginning)]
+        return torch.stack([*chosen, 0.15 * gating, 0.2 * (1 - progress) * imitation])
+
+
+def _targets(wanted: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+    """The log probability of each label, and the probability of beginning a value."""
+    is_allowed = (batch.allowed[:, None] >> torch.arange(len(LABELS), device=wanted.device) & 1).bool()
+    opinion, corrected = wanted[:, :-1].softmax(-1), wanted[:, :-1].masked_fill(~is_allowed, -1e4).softmax(-1)
+    begins = wanted[:, -1].sigmoid()
+    begins = torch.where(batch.begins < 0, begins, begins.lerp(batch.begins.float(), _TRUST))
+    return opinion.lerp(corrected, _TRUST).clamp(min=1e-9).log(), begins
+
+
+def make_optimiser(student: Student) -> torch.optim.Optimizer:
+    return torch.optim.AdamW(student.parameters(), betas=(0.9, 0.98), weight_decay=_DECAY, fused=True)
+
+
+def update(student: Student, optimiser: torch.optim.Optimizer, losses: Tensor, progress: float) -> None:
+    optimiser.param_groups[0]["lr"] = _RATE * min(progress / _WARM_UP, 1 - progress)
+    losses.sum().backward()
+    nn.utils.clip_grad_norm_(student.parameters(), 1.0)
     optimiser.step()
     optimiser.zero_grad()
-    return loss.item()
-
-
-def _loss(logits: Tensor, allowed: Tensor, begins: Tensor) -> Tensor:
-    """Minus the log of the probability given to the allowed labels, and the loss on where values begin."""
-    labels = logits[..., :-1]
-    is_allowed = (allowed[..., None] >> torch.arange(len(LABELS), device=logits.device) & 1).bool()
-    missed = labels.logsumexp(-1) - labels.masked_fill(~is_allowed, -1e4).logsumexp(-1)
-    split = functional.binary_cross_entropy_with_logits(logits[..., -1], begins.clamp(min=0).float(), reduction="none")
-    return ((missed * (allowed != ANY)).sum() + 0.5 * (split * (begins >= 0)).sum()) / _BATCH_WORDS
-
-
-@torch.no_grad()
-def _mine(network: Network, sampler: Sampler, words: int) -> list[Sample]:
-    """Reads `words` words of unlabelled text, and returns the passages in which the network would mask needlessly."""
-    passages, encoded, flagged = [], [], []
-    while words > 0:
-        passages.append(sampler.draw("unlabelled"))
-        encoded.append(encode(passages[-1], sampler.reader)[:WINDOW])
-        words -= len(encoded[-1])
-    for indices in by_length(encoded, _BATCH_WORDS):
-        rows, allowed, _ = (tensor.to(_DEVICE) for tensor in collate([encoded[index] for index in indices]))
-        private = network.eval()(rows, rows[..., 0] > 0)[..., :-1].softmax(-1)[..., _PRIVATE].sum(-1)
-        is_wrong = ((private > _FLAGGED) & (allowed == bits(NOT_PRIVATE))).any(-1)
-        flagged += [passages[index] for index, wrong in zip(indices, is_wrong, strict=True) if wrong]
-    _LOG.info("mining flagged %d of %d passages", len(flagged), len(passages))
-    return flagged

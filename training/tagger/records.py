@@ -97,12 +97,13 @@ class Records:
         return [(f"{phrase()} ", NOT_PRIVATE), *name, (f" {phrase()}", NOT_PRIVATE)]
 
     def _order(self, _: list[Field], language: str) -> Sample:
-        """A short order about a person, whose capitalised verb is not part of the name."""
+        """A short order about a person, whose verb, and perhaps a remark after it, have capitals but are no names."""
         invent = self._invent
         tail = invent.maybe(0.3, f" {invent.word(language, 6)}")
         tail += invent.maybe(0.8, f" {invent.pick(f'{language} preposition')} {self._phrase(language)}")
         verb = invent.pick(f"{language} order").capitalize()
-        return [(f"{verb} ", "-"), (invent.person(language), "P"), (tail + invent.maybe(0.6, "."), "-")]
+        remark = invent.maybe(0.2, f". {invent.word(language, 12).capitalize()}")
+        return [(f"{verb} ", "-"), (invent.person(language), "P"), (tail + remark + invent.maybe(0.6, "."), "-")]
 
     def _value(self, sort: str, language: str) -> Part:
         invent = self._invent

@@ -79,7 +79,7 @@ def word_lists(name: str) -> dict[str, list[str]]:
 
 
 def save(path: Path, value: Any) -> None:
-    path.write_bytes(lzma.compress(json.dumps(value, ensure_ascii=False).encode(), preset=1))
+    path.write_bytes(lzma.compress(json.dumps(value, ensure_ascii=False).encode()))
 
 
 def load(path: Path) -> Any:

@@ -1,43 +1,56 @@
-import random
-
 import numpy as np
+import onnxruntime
 import pytest
 
 torch = pytest.importorskip("torch")
 
-from nymgate.detectors.tagger.words import FEATURES, PIECES, VECTOR_BYTES  # noqa: E402
+from nymgate.detectors.tagger.network import GATE_REACH  # noqa: E402
+from nymgate.detectors.tagger.scores import LABELS  # noqa: E402
+from nymgate.detectors.tagger.words import FEATURES, PIECES, SPELLING, VECTOR_BYTES, WINDOW  # noqa: E402
 from training.tagger import fit  # noqa: E402
-from training.tagger.batches import bits, by_length, collate  # noqa: E402
+from training.tagger.batches import Batch, bits, pack  # noqa: E402
+from training.tagger.export import export  # noqa: E402
 from training.tagger.network import Network  # noqa: E402
 
 
-class Sampler:
-    """Gives one batch of random words for each pool, and fails once `pools` are used up."""
-
-    def __init__(self, pools):
-        self.rng, self.sources, self.pools = random.Random(), {"unlabelled": []}, pools
-
-    def batches(self, shares, words, batch_words):
-        self.pools -= 1
-        if self.pools < 0:
-            raise InterruptedError
-        rows = [[self.rng.randint(1, 2)] * (PIECES + VECTOR_BYTES + len(FEATURES)) + [bits("P"), 1] for _ in range(6)]
-        return [collate([np.array(rows, np.int32)])]
+def batch(*lengths):
+    rng, columns = np.random.default_rng(0), PIECES + VECTOR_BYTES + len(FEATURES) + 2
+    return Batch.of(torch.from_numpy(pack([rng.integers(1, 3, (it, columns)) for it in lengths])).flatten(0, 1))
 
 
-def test_a_resumed_round_gives_the_same_weights(tmp_path, monkeypatch):
-    monkeypatch.setattr(fit, "_POOL_WORDS", 3)
-    start, whole, resumed = (tmp_path / name for name in ("start.pt", "whole.pt", "resumed.pt"))
-    torch.save(Network(3).state_dict(), start)
-    fit.fit(Sampler(3), start, whole, 9, "seed")
-    with pytest.raises(InterruptedError):
-        fit.fit(Sampler(2), start, resumed, 9, "seed")
-    fit.fit(Sampler(1), start, resumed, 9, "seed")
-    first, second, third = (torch.load(path)["merge.weight"] for path in (start, whole, resumed))
-    assert torch.equal(second, third)
-    assert not torch.equal(first, second)
+@pytest.fixture
+def network():
+    torch.manual_seed(0)
+    return Network(torch.randn(200, 130), torch.randn(3, VECTOR_BYTES, 256, 8)).eval()
 
 
-def test_batches_hold_every_sample_once_beside_others_of_its_length():
-    samples = [np.zeros((length, 1)) for length in (9, 2, 30, 2, 10, 3)]
-    assert list(by_length(samples, 9)) == [[1, 3, 5], [0], [4], [2]]
+def test_short_windows_share_a_row_and_keep_their_own_reach():
+    reach = batch(2, WINDOW - 1, 3).reach
+    assert len(reach) == 2 * WINDOW
+    assert reach[WINDOW : WINDOW + 6].tolist() == [[0, 2], [1, 1], [2, 0], [0, 1], [1, 0], [0, 0]]
+
+
+def test_the_labels_correct_the_teacher_by_half():
+    word = batch(1)._replace(allowed=torch.tensor([bits("P")]), begins=torch.tensor([1]))
+    labels, begins = fit._targets(torch.zeros(1, len(LABELS) + 1), word)
+    assert labels.exp()[0, LABELS.index("PERSON")].item() == pytest.approx(0.5 + 0.5 / len(LABELS))
+    assert begins.item() == 0.75
+
+
+def test_the_gate_sees_as_far_as_the_tagger_assumes(network):
+    assert sum(layer.offsets.max() for layer in network.gate.layers) == GATE_REACH
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_the_exported_network_gives_nearly_what_training_computes(network, tmp_path):
+    words, chosen = batch(100, 60, 32), torch.tensor([0, 1, 50, 99, 100, 191])
+    rows, places = words.rows, torch.arange(WINDOW)
+    with torch.no_grad():
+        states, _ = network.gate(rows[:, :SPELLING], places, rows[:, SPELLING:], words.reach)
+        wanted = network.deep(states, words.reach, torch.isin(places, chosen))[1][chosen, :-1].softmax(-1)
+    for name in ("pieces.json", "lexicon.npz", "vectors.npz"):
+        (tmp_path / name).touch()
+    export(network, words, tmp_path, tmp_path / "model")
+    given = {"states": states.numpy(), "reach": words.reach.numpy(), "chosen": chosen.numpy()}
+    [scores] = onnxruntime.InferenceSession(tmp_path / "model" / "network.onnx").run(None, given)
+    assert scores[:, :-1] == pytest.approx(wanted.numpy(), abs=0.01)
