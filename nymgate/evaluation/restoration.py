@@ -19,8 +19,10 @@ from nymgate.evaluation.words import (
 
 RIGHT, WRONG_CASE, WRONG_VALUE, LEFT = "right", "wrong case", "wrong value", "not restored"
 INVENTED, FILLED = "invented", "invented, and filled in"
+CONVERTED = "given as a part, a format or in Latin letters"
 
 _ISSUED = re.compile(r"\[[A-Z][A-Z0-9_]*_\d+(?:\.\w+)*\]")
+_SUFFIXES = re.compile(r"(?:\.\w+)+")
 _BRACKETS = "[](){}<>【】［］\\ "
 _LONGEST_VALUE = 500
 _BEFORE = re.compile(r"([^\W_]+)[,:]?\s+$")
@@ -41,6 +43,15 @@ class Use:
         return self.outcome not in (INVENTED, FILLED)
 
     @property
+    def is_scored(self) -> bool:
+        """A converted value can't be compared with the source."""
+        return self.issued and self.outcome != CONVERTED
+
+    @property
+    def is_respelt(self) -> bool:
+        return self.placeholder not in _SUFFIXES.sub("", self.written)
+
+    @property
     def is_name(self) -> bool:
         return _kind_of(self.placeholder) in NAME_KINDS
 
@@ -53,7 +64,7 @@ def issued_values(prompt: str, masked: str, detected: Collection[str]) -> dict[s
         return None
     wordings: dict[str, list[str]] = {}
     for placeholder, value in zip(placeholders, values, strict=True):
-        wordings.setdefault(placeholder, []).append(value)
+        wordings.setdefault(_SUFFIXES.sub("", placeholder), []).append(value)
     return wordings
 
 
@@ -68,7 +79,10 @@ def score_reply(wordings: Mapping[str, Sequence[str]], written: str, restored: s
             return Use(placeholder, match[0], value, INVENTED if value == match[0] else FILLED)
         use = Use(placeholder, match[0], value, RIGHT)
         if not _same_value(value, wordings[placeholder], is_name=use.is_name):
-            return Use(placeholder, match[0], value, LEFT if value == match[0] else WRONG_VALUE)
+            is_romanised = all(map(RUSSIAN.search, wordings[placeholder])) and not RUSSIAN.search(value)
+            is_converted = bool(value) and (is_romanised or match["form"])
+            outcome = LEFT if value == match[0] else CONVERTED if is_converted else WRONG_VALUE
+            return Use(placeholder, match[0], value, outcome)
         if use.is_name and RUSSIAN.search(value):
             agrees = _case_agrees(value, literals[index])
             return Use(placeholder, match[0], value, WRONG_CASE if agrees is False else RIGHT, agrees is not None)
@@ -89,7 +103,7 @@ def _placeholders_in(reply: str, issued: Collection[str]) -> list[tuple[str, re.
     names = "|".join(kind.replace("_", r"(?:\\?_|[ -])?") for kind in sorted(kinds, key=len, reverse=True))
     shape = re.compile(
         rf"(?P<open>\\?[\[({{<【［]{{1,2}} ?)?(?<![^\W_])(?P<kind>{names})(?P<joint> ?\\?_ ?|[ -]?)(?P<number>\d+)"
-        r"(?![0-9a-z])(?(open)(?: ?\\?[\])}>】］]{1,2})?)(?:[а-яё]{1,3}\b)?",
+        r"(?![0-9a-z])(?(open)(?:\.\d+)?(?P<form>\.[a-z][\w.]*)?(?: ?\\?[\])}>】］]{1,2})?)(?:[а-яё]{1,3}\b)?",
         re.IGNORECASE,
     )
     by_letters = {kind.replace("_", ""): kind for kind in kinds}

@@ -12,7 +12,7 @@ from nymgate.evaluation.figures import Figure, Thresholds, share_of_cases, with_
 from nymgate.evaluation.journal import appending, read_journal
 from nymgate.evaluation.progress import progress
 from nymgate.evaluation.recording_proxy import Exchange, Target, start_recording_proxy
-from nymgate.evaluation.restoration import RIGHT, Use, is_fluent_russian, issued_values, score_reply
+from nymgate.evaluation.restoration import CONVERTED, RIGHT, Use, is_fluent_russian, issued_values, score_reply
 
 TASKS = {
     "en": {
@@ -116,14 +116,14 @@ def _score(records: Sequence[Record], thresholds: Thresholds) -> LanguageResult:
         replies=len(records),
         figures=with_verdicts(figures, thresholds),
         outcomes=dict(Counter(use.outcome for use in uses).most_common()),
-        altered=sum(use.issued and use.placeholder not in use.written for use in uses),
+        altered=sum(use.issued and use.is_respelt for use in uses),
         notes=notes,
-        faults=[reply for reply in replies if any(use.outcome != RIGHT for use in reply.uses)],
+        faults=[reply for reply in replies if any(use.outcome not in (RIGHT, CONVERTED) for use in reply.uses)],
     )
 
 
 def _by_document(replies: Iterable[Reply], counts: Callable[[Use], bool]) -> list[tuple[int, int]]:
     outcomes: defaultdict[str, list[bool]] = defaultdict(list)
     for reply in replies:
-        outcomes[reply.document] += [use.outcome == RIGHT for use in reply.uses if use.issued and counts(use)]
+        outcomes[reply.document] += [use.outcome == RIGHT for use in reply.uses if use.is_scored and counts(use)]
     return [(sum(found), len(found)) for found in outcomes.values()]

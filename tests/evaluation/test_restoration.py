@@ -1,6 +1,6 @@
 import pytest
 
-from nymgate.evaluation.restoration import is_fluent_russian, issued_values, score_reply
+from nymgate.evaluation.restoration import CONVERTED, is_fluent_russian, issued_values, score_reply
 
 WORDINGS = {
     "[PERSON_1]": ["Ada Quill", "Ada"],
@@ -15,6 +15,10 @@ WORDINGS = {
         ("Hi [PERSON_1].", "Hi Ada Quill.", ["right"]),
         ("[PERSON_1] [PHONE_1]", "Ada Quill 0113 496 0000", ["right", "right"]),
         ("Person 1, (person_1), [ PERSON\\_1 ]", "Ada, (Ada), Ada", ["right"] * 3),
+        ("[PERSON_1.2] and [PHONE_1.1]", "Ada and 0113 496 0000", ["right", "right"]),
+        ("[PERSON_1.last], [PHONE_1.e164].", "Quill, +441134960000.", [CONVERTED] * 2),
+        ("Ask [PERSON_2].", "Ask Oleg Pavlovich Lapshin.", [CONVERTED]),
+        ("Hi [PERSON_1.first].", "Hi [PERSON_1.first].", ["not restored"]),
         ("Hi Person 1.", "Hi Person 1.", ["not restored"]),
         ("Hi [PERSON_1].", "Hi Quill Ada Elm.", ["wrong value"]),
         ("Call [PHONE_1].", "Call 0113 496.", ["wrong value"]),
@@ -40,6 +44,7 @@ def test_issued_values():
     prompt, detected = "To Ada Quill 0113 496 0000", ["Ada Quill", "0113 496 0000"]
     expected = {"[PERSON_1]": ["Ada Quill"], "[PHONE_1]": ["0113 496 0000"]}
     assert issued_values(prompt, "To [PERSON_1] [PHONE_1]", detected) == expected
+    assert issued_values(prompt, "To [PERSON_1.1] [PHONE_1.2]", detected) == expected
     assert issued_values(prompt, "For [PERSON_1] [PHONE_1]", detected) is None
 
 
