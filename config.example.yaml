@@ -87,7 +87,7 @@ pictures: text
 # The default is followed by the forms of each type in the request, such as [PERSON_1.first]; your own is not.
 instruction: >-
   Tokens in square brackets are real names and values, which the user sees in their place.
-  Answer as usual, in the format that is asked for,
+  Answer as usual, in the user's language and the format that is asked for,
   and copy the token exactly, with any suffix, wherever its value belongs.
   Only if no token can give the answer, say that a value is hidden from you.
 # In Russian conversations, tell the model each person's gender, so that verbs and greetings agree.

@@ -21,7 +21,7 @@ from nymgate.types import KIND_NAME, KINDS, OWN_TEXT, NymgateError
 OLLAMA = "http://127.0.0.1:11434/v1"
 INSTRUCTION = (
     "Tokens in square brackets are real names and values, which the user sees in their place. "
-    "Answer as usual, in the format that is asked for, "
+    "Answer as usual, in the user's language and the format that is asked for, "
     "and copy the token exactly, with any suffix, wherever its value belongs. "
     "Only if no token can give the answer, say that a value is hidden from you."
 )
