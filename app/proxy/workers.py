@@ -34,7 +34,7 @@ class _Job:
         self.is_wanted = True
         self._caller = caller
         self._is_first = False
-        self._slice_ends = 0.0
+        self._slice_ends = self._next_look = 0.0
 
     def run(self, work: Callable[[], T]) -> T:
         self._slice_ends = time.thread_time() + _SLICE
@@ -56,11 +56,18 @@ class _Job:
         """
         if not self.is_wanted:
             raise Stopped
-        if not self._is_first and time.thread_time() > self._slice_ends:
+        if not self._is_first and self._has_used_its_slice():
             self._caller.long_jobs.add(self)
             others = len(self._caller.long_jobs) - 1
             self._is_first = self._caller.first_place.acquire(timeout=_SLICE * others)
             self._slice_ends = time.thread_time() + _SLICE
+
+    def _has_used_its_slice(self) -> bool:
+        """Reading a thread's CPU time is a system call, so it is not done at every checkpoint."""
+        if (now := time.monotonic()) < self._next_look:
+            return False
+        self._next_look = now + _SLICE / 5
+        return time.thread_time() > self._slice_ends
 
 
 class Workers:
