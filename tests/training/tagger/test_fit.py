@@ -3,6 +3,7 @@ import onnxruntime
 import pytest
 
 torch = pytest.importorskip("torch")
+pytest.importorskip("natasha", reason="needs the train extra")
 
 from nymgate.detectors.tagger.network import GATE_REACH  # noqa: E402
 from nymgate.detectors.tagger.scores import LABELS  # noqa: E402
