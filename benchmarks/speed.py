@@ -5,11 +5,11 @@ import json
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -119,12 +119,19 @@ class Trial:
         return {key: self._cpu(user(table_of_people(self._runs(PEOPLE), title))) for key, title in titles.items()}
 
     def long_conversation(self) -> dict[str, float]:
+        """Early and late turns alternate, in two conversations, so that a slow minute hits them alike."""
+        short, long = self._turns("short"), self._turns("long")
+        for turns, skipped in ((short, 5), (long, self._runs(TURNS) - 15)):
+            list(islice(turns, skipped))
+        early, late = zip(*islice(zip(short, long, strict=True), 30), strict=True)
+        return {"early_turn": median(early), "late_turn": median(late)}
+
+    def _turns(self, name: str) -> Iterator[float]:
         """Every turn brings a new value, which has to be looked for in all the earlier ones."""
-        history, waits = user(self._english.take(300)), []
-        for turn in range(self._runs(TURNS) + 15):
-            waits.append(call(self.server, history).first_word)
-            history = next_turn(history, f"{self._english.take(270)} Write to turn{turn}@example.org")
-        return {"early_turn": median(waits[5:35]), "late_turn": median(waits[-30:])}
+        history = user(self._english.take(300))
+        for turn in count():
+            yield call(self.server, history).first_word
+            history = next_turn(history, f"{self._english.take(270)} Write to {name}{turn}@example.org")
 
     def _cpu(self, messages: Messages) -> float:
         before = self.server.cpu_once_idle()
