@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from nymgate.types import Placeholder
 
@@ -44,19 +44,28 @@ class Spellings:
 
     def __init__(self, kinds: frozenset[str]) -> None:
         self._longest = max(map(len, kinds), default=0) + _LONGEST_FRAME
-        kind = _any_of(kinds)
-        prefix = _any_of(frozenset(name[:size] for name in kinds for size in range(1, len(name) + 1)))
-        self._whole = re.compile(
-            rf"(?:(?P<open>{_OPEN})|{_WORD_START})(?P<kind>{kind})(?P<separator>{_SEPARATOR})(?P<number>{_NUMBER})"
-            rf"(?:(?P<suffix>{_SUFFIX})(?P<close>(?(open) {{0,2}}){_CLOSE})|{_WORD_END})"
-        )
-        backwards = _any_of(frozenset(name[::-1] for name in kinds))
-        self._numbered_backwards = re.compile(rf"[0-9](?:_\\{{0,2}}|[ -])?{backwards}")
-        tail = rf"{_SUFFIX}(?:[._]|(?(open) {{0,2}}){_HALF_A_BRACKET}?)"
-        rest = rf"(?:{prefix}|{kind}(?:\\{{1,2}}|{_SEPARATOR}(?:{_NUMBER}{tail})?))"
-        self._unfinished = re.compile(rf"(?:{_HALF_A_BRACKET}|{_OPEN}|(?:(?P<open>{_OPEN})|{_WORD_START}){rest})\Z")
-        self.first_sign = re.compile(rf"[\\\[%&]|{_WORD_START}(?:{kind}|{prefix}\Z)").search
+        self._kinds, self._kind = kinds, _any_of(kinds)
+        self._prefix = _any_of(frozenset(name[:size] for name in kinds for size in range(1, len(name) + 1)))
+        self.first_sign = re.compile(rf"[\\\[%&]|{_WORD_START}(?:{self._kind}|{self._prefix}\Z)").search
         """Finds nothing where `find` and `undecided_from` would find nothing, and is quicker."""
+
+    @cached_property
+    def _whole(self) -> re.Pattern[str]:
+        return re.compile(
+            rf"(?:(?P<open>{_OPEN})|{_WORD_START})(?P<kind>{self._kind})(?P<separator>{_SEPARATOR})"
+            rf"(?P<number>{_NUMBER})(?:(?P<suffix>{_SUFFIX})(?P<close>(?(open) {{0,2}}){_CLOSE})|{_WORD_END})"
+        )
+
+    @cached_property
+    def _numbered_backwards(self) -> re.Pattern[str]:
+        backwards = _any_of(frozenset(name[::-1] for name in self._kinds))
+        return re.compile(rf"[0-9](?:_\\{{0,2}}|[ -])?{backwards}")
+
+    @cached_property
+    def _unfinished(self) -> re.Pattern[str]:
+        tail = rf"{_SUFFIX}(?:[._]|(?(open) {{0,2}}){_HALF_A_BRACKET}?)"
+        rest = rf"(?:{self._prefix}|{self._kind}(?:\\{{1,2}}|{_SEPARATOR}(?:{_NUMBER}{tail})?))"
+        return re.compile(rf"(?:{_HALF_A_BRACKET}|{_OPEN}|(?:(?P<open>{_OPEN})|{_WORD_START}){rest})\Z")
 
     def find(self, text: str, start: int = 0) -> Iterator[PlaceholderMatch]:
         """Quick for all of a text, but it reads to the end before it yields the first."""

@@ -2,8 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterator
+from functools import cached_property
 from itertools import accumulate
 
 from nymgate.escapes import is_json
@@ -42,26 +41,39 @@ class Structure:
     def __init__(self, text: str) -> None:
         self._text = text
         self._is_json = is_json(text)
-        lines = [] if self._is_json else text.split("\n")
-        self._starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
-        self._is_data = list(_judge([line[:_LONGEST_LINE] for line in lines]))
+        self._lines = [] if self._is_json else text.split("\n")
+        self._starts = list(accumulate((len(line) + 1 for line in self._lines), initial=0))
+        has_fences = "```" in text or "~~~" in text
+        self._fences = [number for number, line in enumerate(self._lines) if _FENCE.match(line)] if has_fences else []
+        self._judged: dict[int, bool] = {}
 
     def is_data(self, start: int, end: int) -> bool:
-        if self._is_json or self._is_data[number := bisect_right(self._starts, start) - 1]:
+        if self._is_json:
+            return True
+        if (number := bisect_right(self._starts, start) - 1) not in self._judged:
+            self._judged[number] = self._judge(number)
+        if self._judged[number]:
             return True
         before = self._text[max(self._starts[number], start - _LONGEST_LINE) : start]
         return before.count("`") % 2 == 1 or is_in_identifier(before, self._text[end : end + 1])
 
+    def _judge(self, number: int) -> bool:
+        """Only lines with a value are judged, since a long file has few of them."""
+        line = self._line(number)
+        if bisect_right(self._fences, number) % 2 or _CODE.search(line) or (_YAML.match(line) and self._has_yaml):
+            return True
+        around = _DELIMITER.findall(self._line(number - 1)) + _DELIMITER.findall(self._line(number + 1))
+        if not set(around).isdisjoint(_DELIMITER.findall(line)):
+            return True
+        return bool(_COMMENT_OR_NESTED.match(line)) and self._has_code
 
-def _judge(lines: list[str]) -> Iterator[bool]:
-    is_code = [bool(_CODE.search(line)) for line in lines]
-    is_yaml = [bool(_YAML.match(line)) for line in lines]
-    if sum(is_yaml) > 1:
-        is_code = [code or yaml for code, yaml in zip(is_code, is_yaml, strict=True)]
-    delimiters = [Counter(_DELIMITER.findall(line)) for line in lines]
-    has_code, in_fence = any(is_code), False
-    for number, line in enumerate(lines):
-        in_fence ^= bool(_FENCE.match(line))
-        neighbours = delimiters[max(0, number - 1) : number] + delimiters[number + 1 : number + 2]
-        is_record = any(delimiters[number] & other for other in neighbours)
-        yield in_fence or is_code[number] or is_record or (has_code and bool(_COMMENT_OR_NESTED.match(line)))
+    def _line(self, number: int) -> str:
+        return self._lines[number][:_LONGEST_LINE] if 0 <= number < len(self._lines) else ""
+
+    @cached_property
+    def _has_yaml(self) -> bool:
+        return sum(bool(_YAML.match(line, 0, _LONGEST_LINE)) for line in self._lines) > 1
+
+    @cached_property
+    def _has_code(self) -> bool:
+        return any(_CODE.search(line, 0, _LONGEST_LINE) for line in self._lines) or self._has_yaml

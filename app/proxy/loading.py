@@ -9,6 +9,8 @@ from nymgate.app.masking.draft import Text
 from nymgate.app.pipelines import Loaded, build_pipelines, load_detectors
 from nymgate.app.settings import Settings
 from nymgate.detectors.pipeline import Pipeline
+from nymgate.detectors.rules.labels import compile_labels
+from nymgate.detectors.rules.shapes import compile_shapes
 from nymgate.detectors.view import View
 from nymgate.restore.matcher import Matcher
 
@@ -46,6 +48,8 @@ class Pipelines:
 
 def _warm_up(pipeline: Pipeline) -> None:
     """Dictionaries and patterns load on first use, which should not be a user's first request."""
+    compile_labels()
+    compile_shapes()
     found = pipeline.find(View(_SAMPLE))
     conversation, text = Conversation(str), Text(_SAMPLE)
     allowed = [span for span in found if pipeline.policy.action(span.kind) != "block"]

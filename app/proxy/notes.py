@@ -27,6 +27,7 @@ _FORMS = {
 }
 """Each is told with the request's first placeholder of its type. A small model copies a made-up example instead."""
 _PATRONYMIC = " Patronymic: [@.middle]."
+_ENDS = 1000  # what the user asks stands before or after a long pasted text
 _STYLES = "To change a token's letters, add .lower, .upper or .latin inside its brackets."
 _ASKS_FOR_A_STYLE = re.compile(
     r"(?i)log-?in|user ?name|slug|lower|upper|capitals|latin|translit"
@@ -89,7 +90,7 @@ class Notes:
                 in_russian = kind == "PERSON" and is_cyrillic(mark.mention.before + mark.mention.after)
                 note = _FORMS[kind] + _PATRONYMIC * in_russian
                 self._forms[kind] = item, note.replace("@", str(mark.placeholder).strip("[]"))
-        if _STYLES not in self._forms and _ASKS_FOR_A_STYLE.search(request):
+        if _STYLES not in self._forms and _ASKS_FOR_A_STYLE.search(f"{request[:_ENDS]} {request[-_ENDS:]}"):
             self._forms[_STYLES] = item, _STYLES
 
     def _add_facts(self, item: int, mentions: Sequence[tuple[Placeholder, Mention]]) -> None:

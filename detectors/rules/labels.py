@@ -44,6 +44,11 @@ def _pattern(prefix: str) -> re.Pattern[str]:
     return re.compile("".join(f"(?:(?=({entry})))?" for entry in entries), re.IGNORECASE)
 
 
+def compile_labels() -> None:
+    for prefix in _ENTRIES:
+        _pattern(prefix)
+
+
 def _expand(entry: str) -> str:
     spaced = re.sub(r" \??", "[ _./-]{0,2}", entry)
     return spaced.replace("NO", NUMBER_WORD).replace("~", "(?-i:[а-я]{0,7}|[А-Я]{0,7})")

@@ -34,6 +34,7 @@ class Shape:
 
     def __post_init__(self) -> None:
         self.trigger = trigger(self.needs or self.anchor)
+        _SHAPES.append(self)
 
     @cached_property
     def _anchor(self) -> re.Pattern[str]:
@@ -53,6 +54,14 @@ class Shape:
                 ]
                 for group in matched or [0]:
                     yield Span(*match.span(group), self.kind, self.name)
+
+
+_SHAPES: list[Shape] = []
+
+
+def compile_shapes() -> None:
+    for shape in _SHAPES:
+        _ = shape._anchor, shape._pattern
 
 
 def find_shapes(doc: Document, shapes: Iterable[Shape]) -> list[Span]:
