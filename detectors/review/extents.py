@@ -12,6 +12,7 @@ from nymgate.detectors.words import has_full_name, look_up, split_words
 from nymgate.language.numbers import find_spoken
 from nymgate.types import STRICT_KINDS, Span
 
+_SHORTEST_SECRET = 3  # a card's code
 _CORE = re.compile(r"(?s)[\w+@#].*(?<=\w)")
 _EXACT_KINDS = ("EMAIL", "PHONE", "IP", "IBAN", "CARD")
 """The rules know where these end."""
@@ -93,6 +94,8 @@ def _apart(text: str, guess: Span, values: list[Span]) -> Iterator[Span]:
 
 def _fit(text: str, guess: Span) -> Iterator[Span]:
     written = text[guess.start : guess.end]
+    if guess.kind == "SECRET" and len(written) < _SHORTEST_SECRET:
+        return
     if guess.kind in ("ID", "PHONE") and (amounts := list(_AMOUNT.finditer(text, guess.start, guess.end + 4))):
         position = guess.start
         for start, end in [*(amount.span() for amount in amounts), (guess.end, guess.end)]:
