@@ -61,7 +61,8 @@ def respell(written: str, form: str, other: str) -> str:
         pieces = [match_case(unescape(a[0]), b[0], c[0]) for a, b, c in zip(own, theirs, others, strict=True)]
         swapped = iter([_capitalised_like(literal, form, pieces[0]), *pieces[1:]])
         return _PIECE.sub(lambda match: next(swapped) if match[1] else match[0], written)
-    return _capitalised_like(literal, form, overlay(written, "".join(token[0] for token in others)) or other)
+    regrouped = overlay(written, "".join(token[0] for token in others)) or other
+    return regrouped.upper() if literal.isupper() and form.islower() else _capitalised_like(literal, form, regrouped)
 
 
 def _capitalised_like(written: str, form: str, other: str) -> str:

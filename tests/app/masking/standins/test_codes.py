@@ -21,7 +21,9 @@ def test_an_invalid_number_gets_an_invalid_stand_in(key, kind, value, is_valid):
     assert not is_valid(fake)
 
 
-@pytest.mark.parametrize("layout", ["Серия: {} {}, номер: {}", "серия {}{} № {}", "Series {} {}, number {}"])
+@pytest.mark.parametrize(
+    "layout", ["Серия: {} {}, номер: {}", "серия {}{} № {}", "СЕРИЯ {} {} № {}", "Series {} {}, number {}"]
+)
 def test_a_passports_series_is_restored(layout):
     chat = Chat()
     fake = chat.send("‹PASSPORT:45 10 123456›").split()
