@@ -34,6 +34,7 @@ _ASSISTANTS = words("claude codex gemini copilot cursor siri alexa cortana ал�
 _SOFTWARE = re.compile(
     r"(?i)\b(?:sessions?|tools?|models?|prompts?|agents?|api|cli|plugins?|llm|ai|hooks?|промпт\w*)\b"
 )
+_SQL_STATEMENT = re.compile(r"(?i)(?:begin|commit|rollback|end|vacuum|analyze|checkpoint|abort) ?;")
 _LONE_FIELD = re.compile(r"(?:(?:name|namespace|id|key|type): )?(?P<word>[a-z]{3,12})")
 
 
@@ -149,7 +150,9 @@ def _without_a_command(text: str, name: Span) -> Iterator[Span]:
 
 
 def _is_software(text: str, guess: Span) -> bool:
-    """Whether it is a tool's name in lower case that is all of its field, or an AI assistant in talk about software."""
+    """Whether it is a tool's name that is all of its field, a statement of SQL, or an AI assistant among software."""
+    if _SQL_STATEMENT.match(text, guess.start) and text[guess.start : guess.end].isalpha():
+        return True
     if lone := _LONE_FIELD.fullmatch(text):
         listing = look_up(lone["word"])
         return listing.is_word and listing.is_common and not listing.is_given_name and not listing.is_place

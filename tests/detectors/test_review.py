@@ -42,6 +42,7 @@ def reviewed(guessed):
     [
         "see ‹USERNAME:https://www.example.com/›",
         "head -n ‹SECRET:20› notes.txt",
+        "‹PERSON:BEGIN›;\nDELETE FROM notes;",
         "https://news.example.org/2024/03/‹ID:1932847›.html",
         "https://example.org/docs/‹PERSON:jenkins›/install",
         "https://www.youtube.com/watch?v=‹SECRET:dQ4w9WgXcQ1›",
