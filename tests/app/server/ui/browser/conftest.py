@@ -63,8 +63,9 @@ class Tab:
         self.keyboard.press("Enter")
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
+    """Playwright keeps an event loop running in this thread, which would break `asyncio.run` in later tests."""
     playwright = pytest.importorskip("playwright.sync_api")
     if not (chromium := shutil.which("chromium")):
         pytest.skip("needs Chromium: see .ci/run")
